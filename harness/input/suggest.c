@@ -1,0 +1,56 @@
+/* Finds the nearest known name by edit distance. */
+#include "harness/input/suggest.h"
+
+#include <string.h>
+
+enum { COMPARED = 96 }; /* longer names are compared by their start */
+
+/* Insertions, deletions, substitutions and swaps of neighbours each cost one. */
+static unsigned distance(const char *a, const char *b)
+{
+    size_t rows = strnlen(a, COMPARED), columns = strnlen(b, COMPARED);
+    unsigned char cost[COMPARED + 1][COMPARED + 1];
+
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            int differs = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            int best = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[rows][columns];
+}
+
+const char *suggest_nearest(const char *name, const char *const *known)
+{
+    const char *nearest = NULL;
+    unsigned least = G_MAXUINT;
+
+    for (; *known; known++) {
+        unsigned cost = distance(name, *known);
+        if (cost < least) {
+            least = cost;
+            nearest = *known;
+        }
+    }
+    return nearest;
+}
+
+gboolean suggest_unknown(GError **error, const char *what, const char *name,
+                         const char *const *known)
+{
+    const char *nearest = suggest_nearest(name, known);
+
+    if (nearest)
+        g_set_error(error, HARNESS_ERROR, 0, "unknown %s '%.200s'; did you mean '%s'?", what, name,
+                    nearest);
+    else
+        g_set_error(error, HARNESS_ERROR, 0, "unknown %s '%.200s'", what, name);
+    return FALSE;
+}

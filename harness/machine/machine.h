@@ -1,0 +1,38 @@
+/* Turns what a user wrote about a machine and its faults into the records of the world. */
+#pragma once
+
+#include <glib.h>
+
+#include "shims/world/world.h"
+
+/* The machine as flags or scenario keys give it. NULL means not given. */
+struct machine_spec {
+    char *gpu, *driver, *cudart, *hip, *current_device;
+    char *folder; /* what a profile's path is relative to; NULL for the working folder */
+};
+
+/* Where an error lies, for the caller to turn into FILE:LINE:COLUMN or a flag's name. */
+struct machine_place {
+    const char
+        *key; /* the scenario key: "gpu", "driver", "cudart", "hip", "current_device", "fault" */
+    unsigned index;  /* which of the faults */
+    unsigned offset; /* bytes into the value */
+};
+
+/* Free the result with g_free(). `place` may be NULL. */
+struct world_machine *machine_resolve(const struct machine_spec *spec, struct machine_place *place,
+                                      GError **error);
+
+/* Parses named faults and rules; `texts` is NULL or NULL-terminated. Free with g_free(). */
+struct world_faults *faults_resolve(const char *const *texts, const struct world_machine *machine,
+                                    struct machine_place *place, GError **error);
+
+/* The ids of the functions that a rule's FUNCTION or a key of `calls` covers, as unsigned. An
+ * error, with the nearest name, if there are none. */
+GArray *functions_match(const char *pattern, GError **error);
+
+/* Catalog names in a stable order, for the group "all", "nvidia" or "amd"; otherwise NULL. */
+GStrv catalog_gpu_names(const char *group);
+
+/* The named faults that need no argument, "none" first. */
+GStrv catalog_fault_names(void);

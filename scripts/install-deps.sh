@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian or Ubuntu, and says what.
+# Usage: CACHE=DIR install-deps.sh [build|demo|test|ci]; each level includes those before it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+level=${1:-build}
+: "${CACHE:?the folder for downloads}"
+
+packages=(gcc libc6-dev binutils pkg-config libglib2.0-dev libyaml-dev libjansson-dev libffi-dev
+    libdw-dev libmd-dev)
+[[ $level == build ]] || packages+=(lcov python3 python3-venv)
+[[ $level == build || $level == demo ]] || packages+=(g++ libcmocka-dev)
+[[ $level != ci ]] || mapfile -t -O "${#packages[@]}" packages < <(grep -v '^#' .ci/packages.txt)
+
+install_packages() {
+    local missing=() package sudo=()
+    if ! command -v dpkg-query >/dev/null; then
+        echo "Not Debian or Ubuntu: install the equivalents of $* if the build fails."
+        return
+    fi
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing Debian packages: ${missing[*]}"
+    ((EUID == 0)) || sudo=(sudo)
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+make_venv() {
+    [[ -x $CACHE/venv/bin/pip ]] && return
+    install_packages python3 python3-venv
+    python3 -m venv "$CACHE/venv"
+}
+
+# libdevcap compiles against NVIDIA's headers, and its scenarios use the real NVRTC.
+install_cuda_wheels() {
+    local folder wheels=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
+        nvidia-cuda-cccl==13.0.85 nvidia-cuda-nvrtc==13.0.88)
+    for folder in "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /usr "$CACHE/cuda"; do
+        [[ ! -e $folder/include/cuda_runtime_api.h ]] || return 0
+    done
+    echo "No CUDA toolkit: installing NVIDIA's wheels into $CACHE: ${wheels[*]}"
+    make_venv
+    "$CACHE/venv/bin/pip" install -q --disable-pip-version-check --upgrade --no-deps \
+        --target "$CACHE/cuda-wheels" "${wheels[@]}"
+    ln -sfn cuda-wheels/nvidia/cu13 "$CACHE/cuda"
+}
+
+install_test_tools() {
+    cmp -s tests/requirements.txt "$CACHE/venv/requirements.txt" && return
+    echo "Installing tests/requirements.txt into $CACHE/venv"
+    make_venv
+    "$CACHE/venv/bin/pip" install -q --disable-pip-version-check -r tests/requirements.txt
+    cp tests/requirements.txt "$CACHE/venv/requirements.txt"
+}
+
+mkdir -p "$CACHE"
+install_packages "${packages[@]}"
+install_cuda_wheels
+[[ $level == build || $level == demo ]] || install_test_tools

@@ -1,0 +1,22 @@
+# What every part of shims/ shares. shims/api/build.mk links the fakes.
+
+SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec $(SHIM_SANITIZER)
+SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(SHIM_SANITIZER)
+
+# The world's own functions and the API tables: linked by the core and the harness alike.
+WORLD_SOURCES := $(wildcard shims/world/*.c) $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))
+WORLD_ARCHIVE := $(OBJ)/world.a
+CORE_SOURCES := $(wildcard shims/core/*.c)
+CORE := $(PRIVATE)/libgpufault-core.so
+
+$(call objects,$(WORLD_SOURCES) $(CORE_SOURCES)): PART_FLAGS = $(SHIM_FLAGS)
+
+$(WORLD_ARCHIVE): $(call objects,$(WORLD_SOURCES))
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(CORE): $(call objects,$(CORE_SOURCES)) $(WORLD_ARCHIVE)
+	mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$(@F) -o $@ $^
+
+PRODUCTS += $(if $(CORE_SOURCES),$(CORE))

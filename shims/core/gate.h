@@ -1,0 +1,57 @@
+/* The gate that every faked call passes: count, match rules, run the handler, trace. A front
+ * describes itself in a `struct front` named `front`, and models functions with FAKE(). */
+#pragma once
+
+#include "shims/world/world.h"
+
+#define CORE_EXPORT __attribute__((visibility("default")))
+
+/* What must be in order before a handler runs. The front's admit() gives these their meaning. */
+enum need {
+    NEEDS_NOTHING, /* versions, error strings, initialisation itself */
+    NEEDS_DRIVER,  /* a library that initialised */
+    NEEDS_CONTEXT, /* and a usable current device, without a sticky error */
+};
+
+struct handler {
+    enum need need;
+    void (*function)(void);
+};
+
+struct front {
+    enum api api;
+    /* 0, or the error with which the call fails before its handler. */
+    int (*admit)(enum need need);
+    /* The index of the GPU that an API_DEVICE argument names, or with NULL of the calling thread's
+     * current one; -1 if there is none. Initialises nothing. */
+    int (*gpu)(const uintptr_t *argument);
+    /* Sees each result of an API_ROLE_CALL function, for the last-error rules. May be NULL. */
+    void (*finish)(int result, bool injected);
+};
+
+/* Defines the handler of a function and of its _ptsz and _ptds forms. It holds no fault code. */
+#define FAKE_RETURNING(type, need, name, ...)                                                      \
+    static type fake_##name(__VA_ARGS__);                                                          \
+    const struct handler handler_##name = {need, (void (*)(void))fake_##name};                     \
+    static type fake_##name(__VA_ARGS__)
+
+#define FAKE(need, name, ...) FAKE_RETURNING(int, need, name, __VA_ARGS__)
+
+/* Gives `name` the handler of `other`, defined above in the same file. */
+#define FAKE_ALIAS(name, other)                                                                    \
+    extern const struct handler handler_##name __attribute__((alias("handler_" #other)))
+
+/* Called by each export. `handler` is NULL for a function that is not modelled. `arguments` holds
+ * the call's integer argument words verbatim: `count` is 6 or API_MAX_WORDS. */
+CORE_EXPORT uintptr_t gate_call(const struct front *front, unsigned function,
+                                const struct handler *handler, const uintptr_t *arguments,
+                                unsigned count, const void *caller);
+
+/* This process's world. Outside gpufault, a machine with no GPU and no driver. */
+CORE_EXPORT struct world *core_world(void);
+
+/* A clearable error that the calling thread's next …GetLastError would return, or 0. */
+CORE_EXPORT int core_pending_error(enum api *api);
+
+/* Whether this process has made a GPU call beyond registration. */
+CORE_EXPORT bool core_touched(void);

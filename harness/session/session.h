@@ -1,0 +1,64 @@
+/* A session: the private folder that holds a world and links to the fakes, and the environment that
+ * puts a program inside it. It serves one case at a time, and any number in a row. */
+#pragma once
+
+#include <glib.h>
+
+#include "shims/world/world.h"
+
+struct session;
+
+/* The absolute path of lib/gpufault, found from the executable. */
+const char *session_install_folder(void);
+
+/* The folder is removed by session_free(), by exit(), and by any fatal signal that had its default
+ * action when the first session was made. Forked children never remove it. */
+struct session *session_new(GError **error);
+void session_free(struct session *session);
+typedef struct session Session;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* Callers may keep plain files of their own in the folder, which go with it. */
+const char *session_folder(const struct session *session);
+const char *session_world_path(const struct session *session);
+struct world *session_world(const struct session *session);
+
+/* Starts a case: world_reset(), and no system call unless the view has changed. */
+gboolean session_prepare(struct session *session, const struct world_machine *machine,
+                         const struct world_faults *faults, GError **error);
+
+/* Equal strings for cases in which the loader sees the same libraries and symbols, and PATH the
+ * same tools. Free with g_free(). */
+char *session_view(const struct world_machine *machine, const struct world_faults *faults);
+
+/* Takes `environment`, as g_environ_setenv() does, and returns it with the session's variables in
+ * place of any outer session's. Call it after session_prepare(); the result holds for every case
+ * with the same view. `program` is what will be executed (a path, or a name on the environment's
+ * PATH), or NULL. The programs that it starts in turn are looked after by the preload. */
+GStrv session_environment(const struct session *session, GStrv environment, const char *program);
+
+/* Likewise sets GPUFAULT_GPU and GPUFAULT_FAULT (comma-separated). Either may be NULL. */
+GStrv session_describe(GStrv environment, const char *gpu, const char *const *faults);
+
+/* The findings that can be waived. */
+enum session_allow {
+    SESSION_ALLOW_UNFIRED_RULE = 1 << 0,
+    SESSION_ALLOW_REAL_RUNTIME = 1 << 1,
+    SESSION_ALLOW_PENDING_ERROR = 1 << 2, /* for the runner: no note has this kind */
+    SESSION_ALLOW_SKIPPED_KERNEL = 1 << 3,
+};
+
+/* Adds `text`, a name or several with commas, to `*allowed`. */
+gboolean session_parse_allow(const char *text, unsigned *allowed, GError **error);
+
+struct session_finding {
+    enum world_note_kind kind; /* all but WORLD_NOTE_WARNING fail a `test` case */
+    char *text;
+};
+
+/* What a finished case left, less what is allowed: the world's notes, rules that never fired (it
+ * calls world_note_unfired()), and a warning that names the functions not modelled. With `program`,
+ * the name of a command that was executed since session_prepare(), also an error if the loader's
+ * modules never checked in; pass NULL for a case forked from a warm worker. Returns NULL if there
+ * are none, and otherwise an array of struct session_finding * that owns them. */
+GPtrArray *session_findings(struct session *session, unsigned allowed, const char *program);

@@ -1,0 +1,47 @@
+/* Reports one run: on the console, in the --report folder, and to GitHub Actions. This is all that
+ * a command needs of reports/. Call it from one thread. */
+#pragma once
+
+#include "reports/results.h"
+
+struct report_options {
+    const char *folder;          /* --report, or NULL */
+    const char *coverage;        /* --coverage BUILD_DIR, or NULL */
+    double fail_under;           /* --fail-under, or 0. One shard leaves the check to `merge` */
+    unsigned shard, shard_count; /* --shard I/N, or both 0 */
+    gboolean totals_only; /* the command prints its findings itself, before report_finish() */
+};
+
+enum report_status { REPORT_OK, REPORT_FINDINGS, REPORT_ERROR }; /* the command's exit status */
+
+struct report;
+
+/* Call it before any case runs: it fails if the folder cannot be written or coverage cannot be
+ * measured. The options' strings must outlive the report. */
+struct report *report_begin(const struct report_options *options, GError **error);
+
+/* Adds to the number of cases that the progress line counts towards. */
+void report_expect(struct report *report, size_t cases);
+
+/* Copies a case that has ended. Cases may come in any order. */
+void report_add(struct report *report, const struct result *result);
+
+/* Takes the progress line off the terminal, before the command prints something itself. */
+void report_clear_progress(struct report *report);
+
+/* GCOV_PREFIX for the processes of job `job`, from 0, or NULL without coverage. The report owns it.
+ * GCOV_PREFIX_STRIP must be unset for them. A process writes its counts in exit(), so a case's
+ * process must end with that, and a warm worker must not. */
+const char *report_coverage_prefix(struct report *report, unsigned job);
+
+/* Call it when a case's processes are gone and before the job's next case. Takes the counts that
+ * they left, which a crashed or hung case forfeits. Does nothing without coverage. */
+void report_collect_coverage(struct report *report, unsigned job, const struct result *result);
+
+/* Prints the failures and totals and writes the files, also after an interruption and for a shard
+ * without cases. REPORT_ERROR sets `error`: a file could not be written, or no case ran (which is
+ * fine for one shard). */
+enum report_status report_finish(struct report *report, gboolean interrupted, GError **error);
+
+/* Also removes the report's temporary files. */
+void report_free(struct report *report);

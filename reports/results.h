@@ -1,0 +1,85 @@
+/* The results of a run: what became of each case. Nothing in them depends on time, on the order in
+ * which cases ended or on the number of jobs, so that merged shards equal one whole run. */
+#pragma once
+
+#include <glib.h>
+
+enum outcome {
+    OUTCOME_PASSED,
+    OUTCOME_FAILED,
+    OUTCOME_CRASHED,
+    OUTCOME_HUNG,
+    OUTCOME_ERROR,
+    OUTCOME_SKIPPED,
+    OUTCOME_XFAILED,
+    OUTCOME_COUNT,
+};
+
+enum {
+    RESULTS_VERSION = 1,
+    RESULTS_MAX_OUTPUT = 8192, /* of `out` and `err`, only the last so many bytes are kept */
+};
+
+/* Texts hold any bytes, and all but `name` may be NULL or empty. Lists have one item a line. */
+struct result {
+    const char *name; /* with `file` and `scenario`, identifies the case */
+    enum outcome outcome;
+    const char *file;        /* the scenario's */
+    unsigned line;           /* of the step that failed, or else of the scenario; 0 if unknown */
+    const char *scenario;    /* its name; for `matrix` and `sweep`, the command */
+    const char *gpu;         /* as --gpu takes it */
+    const char *faults;      /* list: the machine's, then those of `fault` steps */
+    const char *message;     /* what went wrong, or why the case was skipped */
+    const char *expected;    /* of a wrong answer */
+    const char *actual;      /* likewise */
+    const char *cause;       /* one line; failures that share it are shown as one finding */
+    const char *stack;       /* list: where it crashed, innermost first */
+    const char *fault_stack; /* list: where the first injected failure hit */
+    const char *calls;       /* list: the last GPU calls, oldest first */
+    const char *warnings;    /* list: what is worth saying but fails nothing */
+    const char *out, *err;   /* what the subject wrote. g_utf8_make_valid() gets rid of NULs */
+    const char *reproduce;   /* a shell command that shows this one case again */
+};
+
+struct results {
+    GPtrArray *cases; /* struct result *, whose texts are valid UTF-8 and never NULL */
+    size_t outcomes[OUTCOME_COUNT];
+    unsigned shard, shard_count; /* from 1; both 0 for a whole run */
+    gboolean interrupted;
+    GStringChunk *texts;
+};
+
+struct summary {
+    size_t passed, failed, skipped;
+};
+
+extern const char *const outcome_names[OUTCOME_COUNT + 1];
+
+static inline gboolean outcome_is_bad(enum outcome outcome)
+{
+    return outcome >= OUTCOME_FAILED && outcome <= OUTCOME_ERROR;
+}
+
+struct results *results_new(void);
+void results_free(struct results *results);
+
+/* Copies the case and returns the copy. */
+const struct result *results_add(struct results *results, const struct result *result);
+
+/* The order of every report: by file, scenario and name, with numbers in numeric order. */
+int result_compare(const struct result *a, const struct result *b);
+void results_sort(struct results *results);
+
+struct summary results_summary(const struct results *results);
+
+/* The texts of a case, for code that treats them alike. `key` is the name in results.json. */
+struct result_field {
+    const char *key;
+    size_t offset;
+    gboolean is_list;
+    gboolean is_optional; /* left out of results.json when empty */
+};
+
+extern const struct result_field result_fields[]; /* ends with a NULL key */
+
+#define RESULT_TEXT(result, field) G_STRUCT_MEMBER(const char *, result, (field)->offset)

@@ -1,7 +1,7 @@
 /* YAML as a small tree whose nodes know their place. Aliases and merge keys are resolved. */
 #pragma once
 
-#include <glib.h>
+#include "harness/input/arena.h"
 
 enum {
     YAML_MAX_BYTES = 16 << 20,
@@ -19,9 +19,9 @@ struct yaml_place {
 enum yaml_kind { YAML_SCALAR, YAML_LIST, YAML_MAP };
 
 struct yaml_node {
-    struct yaml_place place; /* of a quoted scalar, that of its first character */
-    enum yaml_kind kind;
-    gboolean plain;                 /* an unquoted scalar, which may be a null, boolean or number */
+    struct yaml_place place; /* of a quoted or block scalar, that of its first character */
+    enum yaml_kind kind : 8;
+    unsigned plain : 1;             /* an unquoted scalar, which may be a null, boolean or number */
     unsigned count;                 /* a list's items or a map's pairs */
     const char *text;               /* a scalar as written, in UTF-8; otherwise NULL */
     const struct yaml_node **items; /* a list's items or a map's values, in the order written */
@@ -32,6 +32,7 @@ struct yaml_node {
 struct yaml_file {
     unsigned count;
     const struct yaml_node **documents;
+    struct arena arena;
 };
 
 struct yaml_file *yaml_read(const char *path, GError **error);

@@ -37,6 +37,10 @@ struct front {
 
 #define FAKE(need, name, ...) FAKE_RETURNING(int, need, name, __VA_ARGS__)
 
+/* Models `name` with a function that already has its signature, usually one of the core's. */
+#define FAKE_AS(need, name, function)                                                              \
+    const struct handler handler_##name = {need, (void (*)(void))function}
+
 /* Gives `name` the handler of `other`, defined above in the same file. */
 #define FAKE_ALIAS(name, other)                                                                    \
     extern const struct handler handler_##name __attribute__((alias("handler_" #other)))
@@ -49,6 +53,12 @@ CORE_EXPORT uintptr_t gate_call(const struct front *front, unsigned function,
 
 /* This process's world. Outside gpufault, a machine with no GPU and no driver. */
 CORE_EXPORT struct world *core_world(void);
+
+/* The return address of the faked call that this thread is in. */
+CORE_EXPORT const void *core_caller(void);
+
+/* Where the calling thread's last error lives, for the runtime of this major version. */
+CORE_EXPORT int *core_last_error(enum api api, int major);
 
 /* A clearable error that the calling thread's next …GetLastError would return, or 0. */
 CORE_EXPORT int core_pending_error(enum api *api);

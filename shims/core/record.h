@@ -1,0 +1,47 @@
+/* What a call leaves behind: its ring entry and, when asked, a trace line, call site and stack. */
+#pragma once
+
+#include "shims/core/request.h"
+
+/* Threads share ring entries without a lock. */
+#define RECORD_STORE(field, value) __atomic_store_n(&(field), (value), __ATOMIC_RELAXED)
+
+static inline unsigned record_value_count(const struct gate_request *request)
+{
+    unsigned count = request->row.parameter_count;
+
+    return count < WORLD_CALL_VALUES ? count : WORLD_CALL_VALUES;
+}
+
+static inline void record_arguments(struct world_call *call, const struct gate_request *request)
+{
+    RECORD_STORE(call->function, request->function);
+    RECORD_STORE(call->injected, 0);
+    RECORD_STORE(call->returned, 0);
+    for (unsigned i = 0; i < record_value_count(request); i++)
+        RECORD_STORE(call->values[i], request->arguments[i]);
+}
+
+static inline void record_result(struct world_call *call, const struct gate_request *request,
+                                 int result)
+{
+    RECORD_STORE(call->result, result);
+    RECORD_STORE(call->returned, 1);
+    if (request->row.role != API_ROLE_CALL || result != 0)
+        return;
+    for (unsigned i = 0; i < record_value_count(request); i++) {
+        unsigned kind = request->row.parameters[i].kind;
+        const void *output = (const void *)request->arguments[i];
+
+        if (kind == API_OUT_INT && output)
+            RECORD_STORE(call->values[i], *(const int *)output);
+        else if ((kind == API_OUT_SIZE || kind == API_OUT_POINTER) && output)
+            RECORD_STORE(call->values[i], *(const uint64_t *)output);
+    }
+}
+
+/* Each does nothing unless world->recording asks for it. */
+void record_trace(const struct world_call *call, const struct gate_request *request);
+void record_call_site(const struct gate_request *request);
+void record_fault_stack(void);
+void record_catch_crashes(void);

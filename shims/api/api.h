@@ -64,6 +64,16 @@ int api_function_id(const char *name);
  * the runtime's for cudart and HIP, the driver's CUDA version for libcuda and NVML. */
 bool api_function_exported(unsigned id, int release);
 
+static inline bool api_within(int release, int since, int until)
+{
+    return release >= since && (!until || release < until);
+}
+
+enum { API_ENTRY_UNKNOWN = -1, API_ENTRY_TOO_NEW = -2 };
+
+/* The id of what cuGetProcAddress gives for a plain name, to a caller built for `version`. */
+int api_driver_entry(const char *name, int version, bool per_thread);
+
 struct api_error {
     int code;
     const char *name;
@@ -88,7 +98,7 @@ struct api_attribute {
 
 bool api_attribute_at(enum api api, unsigned index, struct api_attribute *attribute);
 
-/* The slot behind an attribute, or -1 if `release` has no such attribute. Constant time. */
+/* The slot behind an attribute, or -1 if `release` (0: the newest) has no such attribute. */
 int api_attribute_property(enum api api, int release, int number);
 
 struct api_property {

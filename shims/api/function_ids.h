@@ -1,4 +1,11 @@
-/* Generated: the id of each function. */
+/* The id of each function. Within an API they are in the order of their names. */
 #pragma once
 
-enum { FUNCTION_COUNT = 2400 };
+#pragma push_macro("ROWS_OF")
+#undef ROWS_OF
+enum {
+#define ROW(api, name, ...) FUNCTION_##name,
+#include "shims/api/rows.h"
+    FUNCTION_COUNT
+};
+#pragma pop_macro("ROWS_OF")

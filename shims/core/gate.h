@@ -29,6 +29,11 @@ struct front {
     void (*finish)(int result, bool injected);
 };
 
+extern __attribute__((visibility("hidden"))) const struct front front;
+
+/* The address of one of this front's exports. */
+void *front_export(unsigned id);
+
 /* Defines the handler of a function and of its _ptsz and _ptds forms. It holds no fault code. */
 #define FAKE_RETURNING(type, need, name, ...)                                                      \
     static type fake_##name(__VA_ARGS__);                                                          \

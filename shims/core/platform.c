@@ -7,7 +7,7 @@
 #include "shims/core/process.h"
 #include "shims/core/visible.h"
 
-enum { UNINITIALISED = -1 };
+enum { UNINITIALISED = -1, OLDEST_CUDART = 12000 };
 
 static struct platform {
     atomic_int state; /* UNINITIALISED, 0, or the error of initialisation */
@@ -25,8 +25,7 @@ static atomic_bool cudart_gave_up[2];
 static bool libcuda_is_missing(const struct world_faults *faults)
 {
     for (unsigned i = 0; i < faults->missing_library_count; i++)
-        if (strncmp(faults->missing_libraries[i], "libcuda.so.1",
-                    strlen(faults->missing_libraries[i])) == 0)
+        if (strcmp(faults->missing_libraries[i], "libcuda.so.1") == 0)
             return true;
     return false;
 }
@@ -152,6 +151,9 @@ int platform_lasting_error(enum world_vendor vendor)
 
     if (state > 0 || error)
         return state > 0 ? state : error;
+    if (vendor == WORLD_NVIDIA &&
+        (cudart_gave_up[0] || cudart_gave_up[1] || platform_cuda_driver() < OLDEST_CUDART))
+        return STATUS_INSUFFICIENT_DRIVER;
     return platform_sticky_error(vendor);
 }
 

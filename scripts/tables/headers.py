@@ -1,0 +1,148 @@
+"""Reads prototypes, enums and structs from the vendors' headers, with libclang."""
+
+from __future__ import annotations
+
+import functools
+import re
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import sources
+from clang.cindex import CursorKind, Index, TypeKind  # type: ignore
+from sources import Package
+
+# The graphics headers that the interoperability headers include, so that none need be installed.
+GRAPHICS = """
+#pragma once
+typedef unsigned GLuint, GLenum, VdpDevice, VdpVideoSurface, VdpOutputSurface;
+typedef int EGLint;
+typedef void VdpGetProcAddress, *EGLImageKHR, *EGLStreamKHR, *EGLSyncKHR;
+"""
+GRAPHICS_HEADERS = ["GL/gl.h", "EGL/egl.h", "EGL/eglext.h", "vdpau/vdpau.h"]
+
+
+@dataclass(frozen=True)
+class Type:
+    spelling: str
+    form: str  # integer, float, struct, char, void, handle (a typedef of a pointer) or pointer
+    size: int
+    const: bool = False
+    target: Type | None = None
+    versioned: bool = False  # a struct whose first member the caller must set
+
+
+@dataclass
+class Prototype:
+    result: str
+    parameters: list[tuple[str, Type]]
+    comment: str
+
+
+@dataclass(frozen=True)
+class Member:
+    name: str
+    offset: int
+    width: int
+    count: int
+
+
+@dataclass
+class Header:
+    release: int
+    functions: dict[str, Prototype] = field(default_factory=dict)
+    constants: dict[str, dict[str, int]] = field(default_factory=dict)  # by enum
+    structs: dict[str, tuple[int, list[Member]]] = field(default_factory=dict)
+
+
+def describe(c_type: Any) -> Type:
+    real = c_type.get_canonical()
+    spelling, const = c_type.spelling, real.is_const_qualified()
+    if c_type.kind == TypeKind.POINTER:
+        return Type(spelling, "pointer", 8, const, describe(c_type.get_pointee()))
+    if real.kind == TypeKind.RECORD:
+        first = next(iter(real.get_fields()), None)
+        versioned = first is not None and "version" in first.spelling.lower()
+        return Type(spelling, "struct", real.get_size(), const, versioned=versioned)
+    forms = {
+        "handle": "POINTER CONSTANTARRAY INCOMPLETEARRAY",
+        "float": "FLOAT DOUBLE",
+        "char": "CHAR_S CHAR_U",
+        "void": "VOID FUNCTIONPROTO FUNCTIONNOPROTO",
+    }
+    form = next((f for f, kinds in forms.items() if real.kind.name in kinds.split()), "integer")
+    return Type(spelling, form, 8 if form == "handle" else real.get_size(), const)
+
+
+def members(struct: Any) -> Iterator[Member]:
+    for member in struct.type.get_fields():
+        real = member.type.get_canonical()
+        count = real.element_count if real.kind == TypeKind.CONSTANTARRAY else 1
+        yield Member(
+            member.spelling, member.get_field_offsetof() // 8, real.get_size() // count, count
+        )
+
+
+def add(header: Header, cursor: Any) -> None:
+    name = cursor.spelling
+    if cursor.kind == CursorKind.FUNCTION_DECL and name not in header.functions:
+        if re.match(r"_*(cu|nvml|hip)", name) and not cursor.is_definition():
+            parameters = [(p.spelling, describe(p.type)) for p in cursor.get_arguments()]
+            comment = cursor.raw_comment or ""
+            header.functions[name] = Prototype(cursor.result_type.spelling, parameters, comment)
+    elif cursor.kind == CursorKind.ENUM_DECL and re.search("Err|Return|DeviceAt|device_at", name):
+        constants = (c for c in cursor.get_children() if c.kind == CursorKind.ENUM_CONSTANT_DECL)
+        header.constants[name] = {c.spelling: c.enum_value for c in constants}
+    elif cursor.kind == CursorKind.STRUCT_DECL and "DeviceProp" in name and cursor.is_definition():
+        header.structs[name] = (cursor.type.get_size(), list(members(cursor)))
+
+
+def parse(release: int, folders: list[Path], text: str, *define_sets: list[str]) -> Header:
+    builtin = subprocess.check_output(["gcc", "-print-file-name=include"], text=True).strip()
+    files = [("main.c", text), *((f"/graphics/{name}", GRAPHICS) for name in GRAPHICS_HEADERS)]
+    flags = ["-ferror-limit=0", "-I/graphics", *(f"-I{f}" for f in folders), "-isystem", builtin]
+    header = Header(release)
+    for defines in define_sets:
+        unit = Index.create().parse("main.c", flags + [f"-D{d}" for d in defines], files)
+        for cursor in unit.cursor.get_children():
+            add(header, cursor)
+    return header
+
+
+def includes(names: str) -> str:
+    return "".join(f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in names.split())
+
+
+@functools.cache
+def cuda(package: Package) -> Header:
+    """The runtime and the driver, with the older forms of each function that remain exported."""
+    folders = [package.find("cuda.h").parent, sources.CUDA_CRT.find("crt").parent]
+    text = includes(
+        "cuda.h cuda_runtime_api.h cudaGL.h cudaEGL.h vdpau/vdpau.h cudaVDPAU.h cuda_gl_interop.h"
+        " cuda_egl_interop.h cuda_vdpau_interop.h"
+    )
+    internal = ["__CUDA_API_VERSION_INTERNAL", "CUDA_ENABLE_DEPRECATED"]
+    return parse(package.release, folders, text, [], internal)
+
+
+@functools.cache
+def nvml(package: Package) -> Header:
+    folders = [package.find("nvml.h").parent]
+    return parse(package.release, folders, includes("nvml.h"), ["NVML_NO_UNVERSIONED_FUNC_DEFS"])
+
+
+@functools.cache
+def hip(package: Package) -> Header:
+    folders = [package.find("include/hip").parent]
+    text = "#include <stdbool.h>\n" + includes(
+        "hip/hip_runtime_api.h hip/amd_detail/amd_hip_gl_interop.h"
+    )
+    return parse(package.release, folders, text, ["__HIP_PLATFORM_AMD__"])
+
+
+@functools.cache
+def undeclared() -> Header:
+    """Exports that no C header above declares."""
+    return parse(0, [], (Path(__file__).parent / "undeclared.h").read_text(), [])

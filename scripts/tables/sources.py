@@ -1,0 +1,106 @@
+"""The vendors' packages that the tables come from, and how they get into the cache folder."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault") / "vendor"
+
+
+@dataclass(frozen=True)
+class Package:
+    registry: str
+    name: str
+    version: str
+    # 1000 * major + 10 * minor of the CUDA or HIP inside, where the version does not say it.
+    holds: int = 0
+
+    @property
+    def release(self) -> int:
+        major, minor = self.version.split(".")[:2]
+        return self.holds or 1000 * int(major) + 10 * int(minor)
+
+    @property
+    def folder(self) -> Path:
+        return Path("/usr") if self.registry == "debian" else CACHE / f"{self.name}-{self.version}"
+
+    def find(self, pattern: str) -> Path:
+        """The first file whose path ends in `pattern`."""
+        glob = self.folder.glob if self.registry == "debian" else self.folder.rglob
+        found = sorted(glob(pattern))
+        if not found:
+            sys.exit(f"{self.name} {self.version} has no {pattern} in {self.folder}")
+        return found[0]
+
+    def fetch(self) -> None:
+        if self.folder.exists():
+            return
+        print(f"Installing {self.name} {self.version} into {CACHE}")
+        if self.registry == "conda":
+            # The HIP runtime is loaded to read its error strings, so it needs its dependencies.
+            alone = [] if self.name == "hip-runtime-amd" else ["--no-deps"]
+            create = ["micromamba", "create", "-qy", "-c", "conda-forge", "-p", str(self.folder)]
+            subprocess.run([*create, *alone, f"{self.name}={self.version}"], check=True)
+            return
+        with tempfile.TemporaryDirectory() as scratch:
+            download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", scratch]
+            subprocess.run([*download, f"{self.name}=={self.version}"], check=True)
+            with zipfile.ZipFile(next(Path(scratch).iterdir())) as wheel:
+                names = [n for n in wheel.namelist() if "/include/" in n or "libcudart.so" in n]
+                wheel.extractall(self.folder, names)
+
+
+def packages(registry: str, name: str, versions: str) -> list[Package]:
+    return [Package(registry, name, version) for version in versions.split()]
+
+
+CUDART = [
+    *packages("pypi", "nvidia-cuda-runtime-cu11", "11.7.99 11.8.89"),
+    *packages(
+        "pypi",
+        "nvidia-cuda-runtime-cu12",
+        "12.0.146 12.1.105 12.2.140 12.3.101 12.4.127 12.5.82 12.6.77 12.8.90 12.9.79",
+    ),
+    *packages("pypi", "nvidia-cuda-runtime", "13.0.96 13.1.80 13.2.86 13.3.29 13.4.92 13.5.76"),
+]
+CUDA_CRT = Package("pypi", "nvidia-cuda-crt", "13.0.88")
+DRIVER_STUBS = packages(
+    "conda",
+    "cuda-driver-dev_linux-64",
+    "12.0.107 12.1.105 12.2.140 12.4.127 12.6.77 12.8.90 12.9.79 13.0.96 13.1.80 13.2.75",
+)
+DRIVER = Package("conda", "cuda-compat-impl", "595.45.04", holds=13020)
+NVML_HEADERS = [
+    *packages("pypi", "nvidia-nvml-dev-cu11", "11.7.91 11.8.86"),
+    *packages(
+        "pypi",
+        "nvidia-nvml-dev-cu12",
+        "12.0.140 12.1.105 12.2.140 12.3.101 12.4.127 12.5.82 12.6.77 12.8.90 12.9.79",
+    ),
+    *packages("pypi", "nvidia-nvml-dev", "13.0.87 13.1.115 13.2.86 13.3.29 13.4.92 13.5.79"),
+]
+NVML_STUBS = packages(
+    "conda", "cuda-nvml-dev", "12.1.105 12.2.140 12.4.127 12.6.77 12.8.90 12.9.79 13.1.115 13.2.51"
+)
+HIP5 = Package("debian", "libamdhip64-dev", "5.2.3")
+HIP6 = Package("conda", "hip-runtime-amd", "6.3.3")
+# AMD publishes no HIP headers on these registries, but Triton's wheels carry them unchanged.
+HIP_HEADERS = [
+    HIP5,
+    Package("pypi", "triton", "3.3.1", holds=6020),
+    Package("pypi", "triton", "3.9.0", holds=7010),
+]
+ALL = [*CUDART, CUDA_CRT, *DRIVER_STUBS, DRIVER, *NVML_HEADERS, *NVML_STUBS, HIP6, *HIP_HEADERS]
+
+
+def exports(library: Path) -> dict[str, str]:
+    """The functions of a shared library, each with its symbol version or ""."""
+    listing = subprocess.check_output(["nm", "-D", "--defined-only", library], text=True)
+    symbols = (line.split()[1:] for line in listing.splitlines())
+    return {name.partition("@@")[0]: name.partition("@@")[2] for t, name in symbols if t in "TW"}

@@ -1,0 +1,43 @@
+/* The shapes of exports that the vendors declare only for C++, or for their compilers' own code. */
+typedef unsigned long size_t;
+typedef struct {
+    unsigned x, y, z;
+} dim3;
+typedef struct {
+    char bytes[792];
+} old_properties;
+
+void **__cudaRegisterFatBinary(void *image);
+void __cudaRegisterFatBinaryEnd(void *module);
+void __cudaUnregisterFatBinary(void *module);
+char __cudaInitModule(void *module);
+void __cudaRegisterFunction(void *module, void *host, const char *symbol, const char *name, int limit,
+                            void *, void *, void *, void *, void *);
+void __cudaRegisterVar(void *module, void *host, void *, const char *name, int, size_t size, int,
+                       int);
+void __cudaRegisterManagedVar(void *module, void *host, void *, const char *name, int, size_t size,
+                              int, int);
+int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream);
+int __cudaPopCallConfiguration(void *grid, void *block, void *shared, void *stream);
+int __cudaGetKernel(void **kernel, const void *host);
+int __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void *args, size_t shared, void *stream);
+int cudaProfilerStart(void);
+int cudaProfilerStop(void);
+int cuProfilerStart(void);
+int cuProfilerStop(void);
+
+void **__hipRegisterFatBinary(void *image);
+void __hipUnregisterFatBinary(void *module);
+void __hipRegisterFunction(void *module, void *host, const char *symbol, const char *name, int limit,
+                           void *, void *, void *, void *, void *);
+void __hipRegisterVar(void *module, void *host, void *, const char *name, int, size_t size, int,
+                      int);
+void __hipRegisterManagedVar(void *module, void *host, void *initial, const char *name, size_t size,
+                             unsigned alignment);
+int hipGetDevicePropertiesR0000(old_properties *properties, int device);
+int hipExtModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
+                             unsigned, size_t shared, void *stream, void *args, void *extra,
+                             void *start, void *stop, unsigned flags);
+int hipHccModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
+                             unsigned, size_t shared, void *stream, void *args, void *extra,
+                             void *start, void *stop);

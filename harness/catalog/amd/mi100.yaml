@@ -1,0 +1,21 @@
+version: 1
+name: AMD Instinct MI100
+vendor: amd
+gfx: "gfx908:sramecc+:xnack-"
+memory: 32752MiB
+source:
+  - https://github.com/ROCm/ROCm/issues/5924
+  - https://github.com/ROCm/clr/blob/f9f995c6d0aecec28debd3db0f41df0c15ec003d/rocclr/device/device.cpp
+properties:
+  multiProcessorCount: 120
+  clockRate: 1502000
+  memoryClockRate: 1200000
+  l2CacheSize: 8388608
+  warpSize: 64
+  maxThreadsPerMultiProcessor: 2560
+  maxSharedMemoryPerMultiProcessor: 65536
+  memoryBusWidth: 4096
+  gpuPciDeviceID: 0x738c1002
+derived:
+  - memoryBusWidth
+  - gpuPciDeviceID

@@ -1,0 +1,22 @@
+version: 1
+name: AMD Radeon RX 9070 XT
+aliases: [9070xt]
+vendor: amd
+gfx: "gfx1201"
+memory: 16304MiB
+source:
+  - https://github.com/ROCm/ROCm/issues/5990
+  - https://github.com/ROCm/ROCm/issues/5040
+properties:
+  multiProcessorCount: 32
+  clockRate: 2460000
+  l2CacheSize: 8388608
+  warpSize: 32
+  maxSharedMemoryPerMultiProcessor: 65536
+  gpuPciDeviceID: 0x75501002
+  asicRevision: 1
+  memoryClockRate: 1258000
+  memoryBusWidth: 256
+derived:
+  - memoryClockRate
+  - memoryBusWidth

@@ -1,0 +1,3 @@
+summary: "Another process holds a GPU in exclusive mode"
+# On one H100: the first error that a program meets, and the exit status. null is absent.
+shows: {cudart: 46, nvml: 0, nvidia-smi: 0}

@@ -1,0 +1,3 @@
+summary: "A GPU has an uncorrectable ECC error"
+# On one H100: the first error that a program meets, and the exit status. null is absent.
+shows: {cudart: 214, nvml: 0, nvidia-smi: 0}

@@ -1,0 +1,3 @@
+summary: "The driver is installed, and finds no GPU"
+# On one H100: the first error that a program meets, and the exit status. null is absent.
+shows: {cudart: 100, nvml: 0, nvidia-smi: 6}

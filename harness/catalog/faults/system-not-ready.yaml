@@ -1,0 +1,3 @@
+summary: "An NVSwitch machine whose fabric manager is not running"
+# On one H100: the first error that a program meets, and the exit status. null is absent.
+shows: {cudart: 802, nvml: 0, nvidia-smi: 0}

@@ -1,0 +1,31 @@
+version: 1
+name: NVIDIA H200
+vendor: nvidia
+cc: "9.0"
+memory: 150021734400
+driver: "13.0"
+source:
+  - https://github.com/thamada/gls/blob/e20f22d0eec076b6eeed628fdb1312d84a6fb663/gls/H200_deviceQuery.py
+  - https://github.com/thamada/gls/blob/e20f22d0eec076b6eeed628fdb1312d84a6fb663/gls/H200_smi.py
+properties:
+  multiProcessorCount: 132
+  clockRate: 1980000
+  memoryClockRate: 3201000
+  memoryBusWidth: 6144
+  l2CacheSize: 62914560
+  warpSize: 32
+  maxThreadsPerMultiProcessor: 2048
+  sharedMemPerMultiprocessor: 233472
+  integrated: 0
+  asyncEngineCount: 3
+  kernelExecTimeoutEnabled: 0
+  ECCEnabled: 1
+  pciBusID: 3
+  gpuPciDeviceID: 0x233510de
+  gpuPciSubsystemID: 0x18be10de
+  nvmlTotalMem: 143771MiB
+  maxClockRate: 1980000
+  powerLimit: 700000
+  nvLinkCount: 18
+derived:
+  - nvLinkCount

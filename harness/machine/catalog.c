@@ -1,0 +1,98 @@
+/* Finds catalog files by name, and parses each when it is first needed. */
+#include "harness/machine/catalog.h"
+
+#include <string.h>
+
+#include "harness/input/suggest.h"
+#include "harness/machine/machine.h"
+
+static const struct entry {
+    const char *folder, *name, *text;
+} entries[] = {
+#include "catalog.inc"
+};
+
+enum { ENTRY_COUNT = G_N_ELEMENTS(entries) };
+
+static gboolean is_gpu(const struct entry *entry)
+{
+    return strcmp(entry->folder, "faults") != 0;
+}
+
+static const struct yaml_file *entry_file(const struct entry *entry, GError **error)
+{
+    static const struct yaml_file *files[ENTRY_COUNT];
+    const struct yaml_file **file = &files[entry - entries];
+
+    if (!*file)
+        *file = yaml_parse(entry->name, entry->text, strlen(entry->text), error);
+    return *file;
+}
+
+static const struct profile *entry_profile(const struct entry *entry, GError **error)
+{
+    static GArray *parsed[ENTRY_COUNT];
+    GArray **profiles = &parsed[entry - entries];
+
+    if (!*profiles) {
+        g_autoptr(GArray) read = g_array_new(FALSE, FALSE, sizeof(struct profile));
+        const struct yaml_file *file = entry_file(entry, error);
+
+        if (!file || !profile_read(file, entry->name, read, error))
+            return NULL;
+        *profiles = g_steal_pointer(&read);
+    }
+    return &g_array_index(*profiles, struct profile, 0);
+}
+
+const struct profile *catalog_gpu(const char *name, GError **error)
+{
+    for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++)
+        if (is_gpu(entry) && g_ascii_strcasecmp(entry->name, name) == 0)
+            return entry_profile(entry, error);
+
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    for (const struct entry *entry = entries; is_gpu(entry); entry++)
+        g_ptr_array_add(known, (char *)entry->name);
+    for (const struct entry *entry = entries; is_gpu(entry); entry++) {
+        const struct yaml_file *file = entry_file(entry, error);
+        if (!file)
+            return NULL;
+
+        const struct yaml_node *aliases = yaml_get(file->documents[0], "aliases");
+        for (unsigned i = 0; aliases && i < aliases->count; i++) {
+            if (g_ascii_strcasecmp(aliases->items[i]->text, name) == 0)
+                return entry_profile(entry, error);
+            g_ptr_array_add(known, (char *)aliases->items[i]->text);
+        }
+    }
+    g_ptr_array_add(known, NULL);
+    suggest_unknown(error, "GPU", name, (const char *const *)known->pdata);
+    return NULL;
+}
+
+char *catalog_value(const char *name, const char *key)
+{
+    for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++) {
+        const struct yaml_file *file = strcmp(entry->name, name) ? NULL : entry_file(entry, NULL);
+        const struct yaml_node *node = file ? yaml_get(file->documents[0], key) : NULL;
+
+        if (node)
+            return g_strdup(node->text);
+    }
+    return NULL;
+}
+
+GStrv catalog_gpu_names(const char *group)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    gboolean all = g_ascii_strcasecmp(group, "all") == 0, any = FALSE;
+
+    for (const struct entry *entry = entries; is_gpu(entry); entry++) {
+        if (all || g_ascii_strcasecmp(entry->folder, group) == 0) {
+            g_strv_builder_add(builder, entry->name);
+            any = TRUE;
+        }
+    }
+    return any ? g_strv_builder_end(builder) : NULL;
+}

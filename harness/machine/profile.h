@@ -1,0 +1,50 @@
+/* A profile: one kind of GPU, and where each of its figures came from. */
+#pragma once
+
+#include "harness/input/yaml.h"
+#include "shims/world/world.h"
+
+enum { PROFILE_VERSION = 1, PROFILE_MAX_MIG = 7, PROFILE_MAX_SOURCE = 4096 };
+
+enum profile_origin { PROFILE_UNSET, PROFILE_DERIVED, PROFILE_MEASURED, PROFILE_OVERRIDDEN };
+
+struct profile {
+    struct world_device device;
+    guint8 origin[PROP_COUNT];
+    unsigned count;
+    unsigned mig_count;
+    char mig[PROFILE_MAX_MIG][16];
+    char driver[32];                 /* as --driver takes it; empty for the default */
+    char source[PROFILE_MAX_SOURCE]; /* each followed by a newline */
+};
+
+/* Sets one slot. */
+void profile_put(struct profile *profile, unsigned slot, gint64 value, enum profile_origin origin);
+
+/* Sets name, count, cc, gfx, memory, mig, driver, a property or "ARRAY[INDEX]" from its text. */
+gboolean profile_set(struct profile *profile, const char *key, const char *text,
+                     enum profile_origin origin, GError **error);
+
+/* Finds a property, or fails with the nearest of the properties and the NULL-terminated `others`.
+ */
+gboolean profile_find_property(const char *name, const char *const *others,
+                               struct api_property *property, GError **error);
+
+/* The numbers in "gfx90a:xnack-": 9, 0 and 10. FALSE if it is no such name. */
+gboolean profile_gfx_version(const char *gfx, int version[3]);
+
+/* Appends a profile for each document of the file to a GArray of struct profile. */
+gboolean profile_read(const struct yaml_file *file, const char *name, GArray *profiles,
+                      GError **error);
+
+/* Derives whatever is unset from the architecture. */
+void profile_complete(struct profile *profile);
+
+/* Marks the slots that the vendor's APIs report. */
+void profile_vendor_slots(enum world_vendor vendor, gboolean slots[PROP_COUNT]);
+
+/* Complete profiles as YAML that profile_read() takes. Free with g_free(). */
+char *profile_format(const GArray *profiles);
+
+/* The complete profiles that a --gpu value names. On failure, `offset` says where in it. */
+GArray *profiles_resolve(const char *text, const char *folder, unsigned *offset, GError **error);

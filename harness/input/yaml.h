@@ -38,7 +38,8 @@ struct yaml_file {
 struct yaml_file *yaml_read(const char *path, GError **error);
 /* `name` stands for the file in places. */
 struct yaml_file *yaml_parse(const char *name, const char *bytes, gsize length, GError **error);
-void yaml_free(struct yaml_file *file);
+/* Hidden, or libyaml would call it in place of its own function of this name. */
+G_GNUC_INTERNAL void yaml_free(struct yaml_file *file);
 typedef struct yaml_file YamlFile;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlFile, yaml_free)
 

@@ -43,7 +43,7 @@ static gboolean has_role(const struct api_function *function, unsigned role)
 static gboolean returns_code(const struct api_function *function, G_GNUC_UNUSED unsigned unused)
 {
     if (function->role == API_ROLE_TEXT) /* cuGetErrorName writes its text through a pointer */
-        return function->parameter_count > 1;
+        return function->api == API_CUDA;
     return function->role == API_ROLE_LAST_ERROR;
 }
 
@@ -125,8 +125,7 @@ static gboolean read_error(struct parser *parser, const char *text, GError **err
 static gboolean read_value(struct parser *parser, const char *text, GError **error)
 {
     if (!narrow(parser, has_parameter,
-                1U << API_OUT_INT | 1U << API_OUT_SIZE | 1U << API_OUT_POINTER) &&
-        !narrow(parser, has_role, API_ROLE_VALUE))
+                1U << API_OUT_INT | 1U << API_OUT_SIZE | 1U << API_OUT_POINTER))
         return fields_fail(error,
                            "%.200s has no scalar result; for a property, override it, as in "
                            "--gpu h100:warpSize=64",

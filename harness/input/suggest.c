@@ -42,6 +42,11 @@ const char *suggest_nearest(const char *name, const char *const *known)
     return nearest;
 }
 
+gboolean suggest_is_slip(const char *name, const char *known)
+{
+    return distance(name, known) <= (strlen(known) > 6 ? 2U : 1U);
+}
+
 gboolean suggest_unknown(GError **error, const char *what, const char *name,
                          const char *const *known)
 {

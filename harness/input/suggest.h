@@ -10,6 +10,9 @@
  */
 const char *suggest_nearest(const char *name, const char *const *known);
 
+/* Whether `name` is so near to `known` that it is probably a slip of the hand. */
+gboolean suggest_is_slip(const char *name, const char *known);
+
 /* Sets "unknown WHAT 'NAME'; did you mean 'NEAREST'?" and returns FALSE. */
 gboolean suggest_unknown(GError **error, const char *what, const char *name,
                          const char *const *known);

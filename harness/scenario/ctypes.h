@@ -35,10 +35,15 @@ static inline gboolean c_type_is_string(struct c_type type)
     return type.base == C_CHAR && type.pointers == 1;
 }
 
+static inline gboolean c_type_is_signed(struct c_type type)
+{
+    return !type.pointers && (type.base == C_SIGNED || (type.base == C_CHAR && CHAR_MIN < 0));
+}
+
 /* "uint32_t *", for messages. Free with g_free(). */
 char *c_type_name(struct c_type type);
 
-/* What a result or a slot must hold. Only the two functions below need look inside. */
+/* What a result or a slot must hold. Only the functions below need look inside. */
 struct c_expected {
     struct c_type type; /* of one element */
     gboolean negated;   /* {not: …} */
@@ -49,8 +54,9 @@ struct c_expected {
     gsize size;
 };
 
-/* Both take what was found: a result in c_type_size() bytes, or a whole slot. If the type of the
+/* These take what was found: a result in c_type_size() bytes, or a whole slot. If the type of the
  * result or the slot is a string, they take its text instead, and NULL for a null pointer. */
 gboolean c_expected_met(const struct c_expected *expected, const void *found, gsize size);
-/* "expected true, got false". Free with g_free(). */
-char *c_expected_explain(const struct c_expected *expected, const void *found, gsize size);
+/* The two halves of "expected true, got false". Free with g_free(). */
+char *c_expected_describe(const struct c_expected *expected);
+char *c_expected_describe_found(const struct c_expected *expected, const void *found, gsize size);

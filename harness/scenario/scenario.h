@@ -24,7 +24,7 @@ enum argument_kind {
     ARGUMENT_STRINGS,      /* `bytes` are strings end to end, each with its NUL: a pointer to a
                               NULL-terminated array of pointers to them */
     ARGUMENT_SLOT_ADDRESS, /* a pointer to the slot, which starts zeroed */
-    ARGUMENT_SLOT_VALUE,   /* what the slot holds, which is as wide as the parameter */
+    ARGUMENT_SLOT_VALUE,   /* what the slot holds; an integer is converted as in C */
 };
 
 struct argument {
@@ -53,7 +53,7 @@ struct expectations {
     const struct c_expected *returns; /* call */
     const struct expected_output *outputs;
     unsigned output_count;
-    const char *python_returns; /* python: a literal for ast.literal_eval(), without tuples */
+    const char *python_returns; /* python: a literal without tuples; it may name nan and inf */
     const char *raises;         /* a dotted name */
     const GRegex *match;        /* on the exception's text; only with `raises` */
     struct exit_set exit;       /* run: 0 unless given; in on_fault, any status unless given */
@@ -86,8 +86,10 @@ struct step {
 
 struct scenario_case {
     const char *name;
-    struct yaml_place place; /* of the scenario; `file` is the path as given or found */
-    const char *folder;      /* the file's, absolute */
+    const char *scenario;         /* the name without the matrix's values */
+    struct yaml_place place;      /* of the scenario; `file` is the path as given or found */
+    const char *const *variables; /* the names that the file reads with ${{ env.NAME }} */
+    const char *folder;           /* the file's, absolute */
 
     struct machine_spec spec; /* as written */
     const struct world_machine *machine;
@@ -132,11 +134,20 @@ const char *const *suite_warnings(const struct suite *suite);
 
 unsigned suite_count(const struct suite *suite);
 
-/* Unique, valid UTF-8 on one line, and owned by the suite. Costs nothing, unlike making the case. */
+/* Unique within its file, valid UTF-8 on one line, and owned by the suite. */
 const char *suite_case_name(const struct suite *suite, unsigned index);
 
 /* Makes a case, which must be freed before the suite. Fails only if a profile changed on disk. */
 struct scenario_case *suite_case(struct suite *suite, unsigned index, GError **error);
+
+/* The case that `matrix` and `sweep` make of a command: one `run` step in the working folder. It
+ * takes `machine` and `faults`, and copies the rest but for what `step` points to. */
+struct scenario_case *scenario_case_of_command(const char *name, const struct machine_spec *spec,
+                                               struct world_machine *machine,
+                                               const char *const *fault_texts,
+                                               struct world_faults *faults,
+                                               const struct step *step);
+
 void scenario_case_free(struct scenario_case *made);
 typedef struct scenario_case ScenarioCase;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ScenarioCase, scenario_case_free)

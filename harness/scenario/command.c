@@ -1,0 +1,39 @@
+/* Makes a case of a command line. */
+#include <string.h>
+
+#include "harness/scenario/builder.h"
+
+static char *copy(struct arena *arena, const char *text)
+{
+    return text ? arena_copy(arena, text, strlen(text)) : NULL;
+}
+
+struct scenario_case *scenario_case_of_command(const char *name, const struct machine_spec *spec,
+                                               struct world_machine *machine,
+                                               const char *const *fault_texts,
+                                               struct world_faults *faults, const struct step *step)
+{
+    struct owned_case *owner = owned_case_new();
+    struct scenario_case *made = &owner->made;
+    struct arena *arena = &owner->arena;
+    unsigned count = fault_texts ? g_strv_length((char **)fault_texts) : 0;
+    const char **texts = arena_new(arena, const char *, count + 1);
+
+    for (unsigned i = 0; i < count; i++)
+        texts[i] = copy(arena, fault_texts[i]);
+    g_ptr_array_add(owner->held, g_bytes_new_take(machine, sizeof *machine));
+    g_ptr_array_add(owner->held, g_bytes_new_take(faults, sizeof *faults));
+    made->name = copy(arena, name);
+    made->folder = arena_take(arena, g_get_current_dir());
+    made->spec = (struct machine_spec){.gpu = copy(arena, spec->gpu),
+                                       .driver = copy(arena, spec->driver),
+                                       .cudart = copy(arena, spec->cudart),
+                                       .hip = copy(arena, spec->hip),
+                                       .current_device = copy(arena, spec->current_device)};
+    made->machine = machine;
+    made->fault_texts = texts;
+    made->faults = faults;
+    made->steps = arena_copy(arena, step, sizeof *step);
+    made->step_count = 1;
+    return made;
+}

@@ -1,0 +1,199 @@
+/* Expands a scenario's `matrix`. */
+#include "harness/scenario/matrix.h"
+
+#include <string.h>
+
+#include "harness/input/suggest.h"
+
+enum { LABEL_CHARACTERS = 80 };
+
+static gboolean is_axis(const struct yaml_node *key)
+{
+    return strcmp(key->text, "include") != 0 && strcmp(key->text, "exclude") != 0;
+}
+
+static gboolean check_map(const struct yaml_node *map, const char *what, GError **error)
+{
+    return yaml_expect(map, YAML_MAP, what, error) &&
+           (map->count <= MATRIX_MAX_KEYS ||
+            yaml_fail(error, map, "%s has more keys than the limit of %d", what, MATRIX_MAX_KEYS));
+}
+
+static gboolean check_rows(const struct yaml_node *rows, const char *what, GError **error)
+{
+    if (rows && !yaml_expect(rows, YAML_LIST, what, error))
+        return FALSE;
+    for (unsigned i = 0; rows && i < rows->count; i++)
+        if (!check_map(rows->items[i], "a row", error))
+            return FALSE;
+    return TRUE;
+}
+
+static const struct yaml_node *as_list(const struct yaml_node **value, struct arena *arena)
+{
+    if ((*value)->kind == YAML_LIST)
+        return *value;
+    const struct yaml_node list = {
+        .place = (*value)->place, .kind = YAML_LIST, .count = 1, .items = value};
+    return arena_copy(arena, &list, sizeof list);
+}
+
+gboolean matrix_read(struct matrix *matrix, const struct yaml_node *node, unsigned most_rows,
+                     struct arena *arena, GError **error)
+{
+    struct yaml_node *axes = &matrix->axes;
+    guint64 rows = 1;
+
+    *matrix = (struct matrix){{.kind = YAML_MAP}, yaml_get(node, "include"), 1, 1};
+    if (!node)
+        return TRUE;
+    if (!check_map(node, "matrix", error) || !check_rows(matrix->include, "include", error) ||
+        !check_rows(yaml_get(node, "exclude"), "exclude", error))
+        return FALSE;
+    axes->keys = arena_new(arena, const struct yaml_node *, node->count);
+    axes->items = arena_new(arena, const struct yaml_node *, node->count);
+    for (unsigned i = 0; i < node->count; i++) {
+        if (!is_axis(node->keys[i]))
+            continue;
+        const struct yaml_node *values = as_list(&node->items[i], arena);
+        if (!values->count)
+            return yaml_fail(error, values, "'%.200s' has no values", node->keys[i]->text);
+        axes->keys[axes->count] = node->keys[i];
+        axes->items[axes->count++] = values;
+        rows = MIN(rows * values->count, G_MAXINT);
+    }
+    matrix->combinations = axes->count ? rows : 0;
+    matrix->row_count = matrix->combinations + (matrix->include ? matrix->include->count : 0);
+    return matrix->row_count <= most_rows ||
+           yaml_fail(error, node, "this matrix makes more cases than the limit of %u", most_rows);
+}
+
+static gboolean same_value(const struct yaml_node *a, const struct yaml_node *b)
+{
+    if (a->kind != b->kind || a->count != b->count)
+        return FALSE;
+    if (a->kind == YAML_SCALAR)
+        return !strcmp(a->text, b->text) || (yaml_is_null(a) && yaml_is_null(b));
+    for (unsigned i = 0; i < a->count; i++) {
+        const struct yaml_node *other = a->keys ? yaml_get(b, a->keys[i]->text) : b->items[i];
+
+        if (!other || !same_value(a->items[i], other))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean fail_unknown(const char *what, const struct yaml_node *node,
+                             const struct yaml_node *const *known, unsigned count, GError **error)
+{
+    g_autofree const char **names = g_new0(const char *, count + 1);
+
+    for (unsigned i = 0, used = 0; i < count; i++)
+        if (known[i]->text)
+            names[used++] = known[i]->text;
+    suggest_unknown(error, what, node->text ?: "", names);
+    return yaml_locate(error, node, 0);
+}
+
+/* Marks the combinations that have, from `axis` on, one of the chosen values of every axis. */
+static void mark(const struct yaml_node *axes, GArray *const *chosen, unsigned axis,
+                 unsigned number, guint8 *excluded)
+{
+    if (axis == axes->count) {
+        excluded[number] = TRUE;
+        return;
+    }
+    for (unsigned i = 0; i < chosen[axis]->len; i++)
+        mark(axes, chosen, axis + 1,
+             number * axes->items[axis]->count + g_array_index(chosen[axis], unsigned, i),
+             excluded);
+}
+
+static gboolean exclude(const struct yaml_node *axes, const struct yaml_node *row, guint8 *excluded,
+                        GError **error)
+{
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+
+    for (unsigned i = 0; i < row->count; i++)
+        if (!yaml_get(axes, row->keys[i]->text))
+            return fail_unknown("matrix key", row->keys[i], axes->keys, axes->count, error);
+    for (unsigned axis = 0; axis < axes->count; axis++) {
+        const struct yaml_node *wanted = yaml_get(row, axes->keys[axis]->text);
+        const struct yaml_node *values = axes->items[axis];
+        GArray *indexes = g_array_new(FALSE, FALSE, sizeof(unsigned));
+
+        g_ptr_array_add(chosen, indexes);
+        for (unsigned i = 0; i < values->count; i++)
+            if (!wanted || same_value(wanted, values->items[i]))
+                g_array_append_val(indexes, i);
+        if (wanted && !indexes->len)
+            return fail_unknown("matrix value", wanted, values->items, values->count, error);
+    }
+    mark(axes, (GArray *const *)chosen->pdata, 0, 0, excluded);
+    return TRUE;
+}
+
+GArray *matrix_rows(const struct matrix *matrix, const struct yaml_node *node, GError **error)
+{
+    const struct yaml_node *excludes = yaml_get(node, "exclude");
+    g_autofree guint8 *excluded = g_malloc0(matrix->row_count + 1);
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(unsigned));
+
+    if (excludes && excludes->count > MATRIX_MAX_EXCLUDES) {
+        yaml_fail(error, excludes, "more excluded rows than the limit of %d", MATRIX_MAX_EXCLUDES);
+        return NULL;
+    }
+    for (unsigned i = 0; excludes && i < excludes->count; i++)
+        if (!exclude(&matrix->axes, excludes->items[i], excluded, error))
+            return NULL;
+    for (unsigned number = 0; number < matrix->row_count; number++)
+        if (number >= matrix->combinations || !excluded[number])
+            g_array_append_val(rows, number);
+    if (rows->len)
+        return g_steal_pointer(&rows);
+    yaml_fail(error, node, "this matrix makes no case");
+    return NULL;
+}
+
+const struct yaml_node *matrix_row(const struct matrix *matrix, unsigned number,
+                                   struct arena *arena)
+{
+    if (number >= matrix->combinations)
+        return matrix->include->items[number - matrix->combinations];
+
+    struct yaml_node *row = arena_copy(arena, &matrix->axes, sizeof *row);
+    row->items = arena_new(arena, const struct yaml_node *, row->count);
+    for (unsigned axis = row->count; axis--;) {
+        const struct yaml_node *values = matrix->axes.items[axis];
+
+        row->items[axis] = values->items[number % values->count];
+        number /= values->count;
+    }
+    return row;
+}
+
+static void append_value(GString *label, const struct yaml_node *value, gsize limit)
+{
+    if (value->text)
+        g_string_append_len(label, value->text, strnlen(value->text, 4 * LABEL_CHARACTERS + 4));
+    for (unsigned i = 0; i < value->count && label->len < limit; i++) {
+        g_string_append(label, i ? "," : "");
+        if (value->keys)
+            g_string_append_printf(label, "%s=", value->keys[i]->text);
+        append_value(label, value->items[i], limit);
+    }
+}
+
+void matrix_append_label(GString *name, const struct yaml_node *row)
+{
+    for (unsigned i = 0; i < row->count; i++) {
+        gsize start = g_string_append_c(name, i ? '-' : '[')->len;
+
+        append_value(name, row->items[i], start + 4 * LABEL_CHARACTERS + 4);
+        if (g_utf8_strlen(name->str + start, name->len - start) > LABEL_CHARACTERS) {
+            const char *end = g_utf8_offset_to_pointer(name->str + start, LABEL_CHARACTERS);
+            g_string_append(g_string_truncate(name, end - name->str), "...");
+        }
+    }
+    g_string_append(name, row->count ? "]" : "");
+}

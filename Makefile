@@ -39,7 +39,7 @@ $(OBJ)/%.o: %.c
 PRODUCTS :=
 TEST_PRODUCTS :=
 include $(wildcard src/build.mk shims/build.mk shims/*/build.mk harness/build.mk \
-	harness/*/build.mk scenarios/build.mk tests/build.mk tests/*/build.mk packaging/build.mk)
+	harness/*/build.mk reports/build.mk scenarios/build.mk tests/build.mk tests/*/build.mk packaging/build.mk)
 
 .PHONY: all deps test-products test lint clean
 all: $(PRODUCTS)

@@ -9,6 +9,7 @@ struct report_options {
     const char *coverage;        /* --coverage BUILD_DIR, or NULL */
     double fail_under;           /* --fail-under, or 0. One shard leaves the check to `merge` */
     unsigned shard, shard_count; /* --shard I/N, or both 0 */
+    gboolean merges;             /* cases and coverage come from report_merge() */
     gboolean totals_only; /* the command prints its findings itself, before report_finish() */
 };
 
@@ -26,6 +27,10 @@ void report_expect(struct report *report, size_t cases);
 /* Copies a case that has ended. Cases may come in any order. */
 void report_add(struct report *report, const struct result *result);
 
+/* Adds the cases and coverage of the reports in `folders`, a NULL-terminated list, to a report that
+ * has none. Fails for an incomplete set of shards, an interrupted run or a repeated case. */
+gboolean report_merge(struct report *report, const char *const *folders, GError **error);
+
 /* Takes the progress line off the terminal, before the command prints something itself. */
 void report_clear_progress(struct report *report);
 
@@ -35,7 +40,8 @@ void report_clear_progress(struct report *report);
 const char *report_coverage_prefix(struct report *report, unsigned job);
 
 /* Call it when a case's processes are gone and before the job's next case. Takes the counts that
- * they left, which a crashed or hung case forfeits. Does nothing without coverage. */
+ * they left, which a crashed or hung case forfeits, as does a NULL `result`. Does nothing without
+ * coverage. */
 void report_collect_coverage(struct report *report, unsigned job, const struct result *result);
 
 /* Prints the failures and totals and writes the files, also after an interruption and for a shard
@@ -45,3 +51,5 @@ enum report_status report_finish(struct report *report, gboolean interrupted, GE
 
 /* Also removes the report's temporary files. */
 void report_free(struct report *report);
+typedef struct report Report;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)

@@ -4,6 +4,9 @@
 
 #include <glib.h>
 
+/* The domain of the errors of reports/; only their text is used. */
+#define REPORTS_ERROR g_quark_from_static_string("gpufault-reports")
+
 enum outcome {
     OUTCOME_PASSED,
     OUTCOME_FAILED,
@@ -22,7 +25,7 @@ enum {
 
 /* Texts hold any bytes, and all but `name` may be NULL or empty. Lists have one item a line. */
 struct result {
-    const char *name; /* with `file` and `scenario`, identifies the case */
+    const char *name; /* with `file`, `scenario` and `gpu`, identifies the case */
     enum outcome outcome;
     const char *file;        /* the scenario's */
     unsigned line;           /* of the step that failed, or else of the scenario; 0 if unknown */
@@ -46,6 +49,7 @@ struct results {
     size_t outcomes[OUTCOME_COUNT];
     unsigned shard, shard_count; /* from 1; both 0 for a whole run */
     gboolean interrupted;
+    struct coverage *coverage; /* owned; NULL if it was not measured */
     GStringChunk *texts;
 };
 
@@ -62,6 +66,8 @@ static inline gboolean outcome_is_bad(enum outcome outcome)
 
 struct results *results_new(void);
 void results_free(struct results *results);
+typedef struct results Results;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 
 /* Copies the case and returns the copy. */
 const struct result *results_add(struct results *results, const struct result *result);
@@ -71,6 +77,12 @@ int result_compare(const struct result *a, const struct result *b);
 void results_sort(struct results *results);
 
 struct summary results_summary(const struct results *results);
+
+/* The failures, in order, grouped by their cause: an array of arrays of struct result *. */
+GPtrArray *results_findings(const struct results *results);
+
+/* Whether any fault but `none` was in force. */
+gboolean result_has_fault(const struct result *result);
 
 /* The texts of a case, for code that treats them alike. `key` is the name in results.json. */
 struct result_field {

@@ -1,0 +1,3 @@
+# harness/build.mk compiles these sources. The compiler does not list what the assembler includes.
+
+$(OBJ)/reports/html.o: $(wildcard reports/page/*)

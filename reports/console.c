@@ -1,0 +1,201 @@
+/* Prints a run's results for a person. */
+#include "reports/console.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "reports/coverage.h"
+#include "reports/details.h"
+
+enum {
+    PROGRESS_MICROSECONDS = 80000,
+    DETAILED_FINDINGS = 50, /* later ones get one line each */
+    NAMED_CASES = 5,        /* of those that share a cause */
+    TALLY_LINES = 20,
+    COVERAGE_RANGES = 12,
+};
+
+#define RED "\033[1;31m"
+#define GREEN "\033[1;32m"
+#define YELLOW "\033[33m"
+
+void console_init(struct console *console)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+
+    *console = (struct console){0};
+    console->is_terminal = isatty(STDOUT_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    console->has_colour = console->is_terminal && !(no_colour && *no_colour);
+}
+
+static void print_coloured(const struct console *console, const char *colour, const char *text)
+{
+    if (console->has_colour)
+        printf("%s%s\033[0m", colour, text);
+    else
+        fputs(text, stdout);
+}
+
+void console_progress(struct console *console, const struct results *results, size_t expected)
+{
+    if (!console->is_terminal || g_get_monotonic_time() < console->next_progress)
+        return;
+    console->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
+    console->shows_progress = TRUE;
+    printf("\r%u/%zu cases, %zu failed\033[K", results->cases->len,
+           MAX(expected, results->cases->len), results_summary(results).failed);
+    fflush(stdout);
+}
+
+void console_clear_progress(struct console *console)
+{
+    if (!console->shows_progress)
+        return;
+    console->shows_progress = FALSE;
+    fputs("\r\033[K", stdout);
+    fflush(stdout);
+}
+
+/* Distinct texts in the order first seen, and the number of cases that gave each. */
+struct tally {
+    GPtrArray *texts;
+    GHashTable *counts;
+};
+
+static struct tally tally_new(void)
+{
+    return (struct tally){g_ptr_array_new_with_free_func(g_free),
+                          g_hash_table_new(g_str_hash, g_str_equal)};
+}
+
+static void tally_add(struct tally *tally, const char *text)
+{
+    void *key = NULL, *count = NULL;
+
+    if (!g_hash_table_lookup_extended(tally->counts, text, &key, &count)) {
+        key = g_strdup(text);
+        g_ptr_array_add(tally->texts, key);
+    }
+    g_hash_table_insert(tally->counts, key, GUINT_TO_POINTER(GPOINTER_TO_UINT(count) + 1));
+}
+
+/* Also frees the tally. */
+static void tally_print(struct tally *tally, FILE *out, const char *label)
+{
+    for (unsigned i = 0; i < MIN(tally->texts->len, TALLY_LINES); i++) {
+        const char *text = tally->texts->pdata[i];
+        unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(tally->counts, text));
+        g_autofree char *line = details_one_line(text);
+
+        fprintf(out, "%s: %s (%u case%s)\n", label, line, count, count == 1 ? "" : "s");
+    }
+    if (tally->texts->len > TALLY_LINES)
+        fprintf(out, "%s: %u more, which --report lists\n", label, tally->texts->len - TALLY_LINES);
+    g_hash_table_unref(tally->counts);
+    g_ptr_array_unref(tally->texts);
+}
+
+void console_warnings(const struct results *results)
+{
+    struct tally tally = tally_new();
+
+    for (unsigned i = 0; i < results->cases->len; i++) {
+        const struct result *result = results->cases->pdata[i];
+        g_auto(GStrv) warnings = g_strsplit(result->warnings, "\n", -1);
+
+        for (char **warning = warnings; *warning; warning++)
+            tally_add(&tally, *warning);
+    }
+    fflush(stdout);
+    tally_print(&tally, stderr, "gpufault: warning");
+}
+
+static void print_reasons(const struct results *results, enum outcome outcome)
+{
+    struct tally tally = tally_new();
+
+    for (unsigned i = 0; i < results->cases->len; i++) {
+        const struct result *result = results->cases->pdata[i];
+
+        if (result->outcome == outcome) {
+            g_autofree char *reason = g_strndup(result->message, strcspn(result->message, "\n"));
+            tally_add(&tally, reason);
+        }
+    }
+    tally_print(&tally, stdout, outcome_names[outcome]);
+}
+
+static void print_finding(const struct console *console, const GPtrArray *cases, gboolean detailed)
+{
+    const struct result *first = cases->pdata[0];
+    g_autofree char *label = g_ascii_strup(outcome_names[first->outcome], -1);
+    g_autoptr(GString) text = g_string_new(" ");
+    unsigned others = cases->len - 1;
+
+    details_append_printable(text, first->name, FALSE);
+    g_string_append_c(text, '\n');
+    if (detailed)
+        details_append(text, first);
+    if (others)
+        g_string_append_printf(text, "  same cause in %u more case%s\n", others,
+                               others == 1 ? "" : "s");
+    for (unsigned i = 1; detailed && i <= MIN(others, NAMED_CASES); i++) {
+        g_string_append(text, "    ");
+        details_append_printable(text, ((const struct result *)cases->pdata[i])->name, FALSE);
+        g_string_append(text, i == NAMED_CASES && others > i ? "\n    ...\n" : "\n");
+    }
+    print_coloured(console, RED, label);
+    printf("%s%s", text->str, detailed ? "\n" : "");
+}
+
+void console_findings(const struct console *console, const struct results *results)
+{
+    g_autoptr(GPtrArray) findings = results_findings(results);
+
+    for (unsigned i = 0; i < findings->len; i++)
+        print_finding(console, findings->pdata[i], i < DETAILED_FINDINGS);
+    print_reasons(results, OUTCOME_XFAILED);
+    print_reasons(results, OUTCOME_SKIPPED);
+}
+
+static void print_lines(const struct coverage *coverage, const char *title, enum reach reach)
+{
+    g_autoptr(GPtrArray) files = coverage_files(coverage);
+
+    for (unsigned i = 0; i < files->len; i++) {
+        const struct source_file *file = files->pdata[i];
+        g_autofree char *ranges = coverage_ranges(file, reach, COVERAGE_RANGES);
+        g_autofree char *path = details_one_line(file->path);
+
+        if (!*ranges)
+            continue;
+        if (title)
+            printf("%s:\n", title);
+        title = NULL;
+        printf("  %s: %s\n", path, ranges);
+    }
+}
+
+void console_coverage(const struct coverage *coverage)
+{
+    g_autofree char *summary = coverage_describe(coverage);
+
+    print_lines(coverage, "Lines that only a fault reaches", REACH_FAULT_ONLY);
+    print_lines(coverage, "Lines that nothing reached", REACH_NEVER);
+    printf("Coverage: %s\n", summary);
+}
+
+void console_totals(const struct console *console, const struct results *results)
+{
+    struct summary summary = results_summary(results);
+    g_autofree char *line = g_strdup_printf("%zu passed, %zu failed, %zu skipped", summary.passed,
+                                            summary.failed, summary.skipped);
+
+    if (summary.failed)
+        print_coloured(console, RED, line);
+    else
+        print_coloured(console, summary.passed && !results->interrupted ? GREEN : YELLOW, line);
+    putchar('\n');
+    fflush(stdout);
+}

@@ -1,0 +1,26 @@
+/* The report on standard output: colour and a progress line on a terminal, plain in a pipe. */
+#pragma once
+
+#include "reports/results.h"
+
+struct console {
+    gboolean is_terminal, has_colour;
+    gboolean shows_progress;
+    gint64 next_progress; /* monotonic time before which the line is not drawn again */
+};
+
+void console_init(struct console *console);
+
+void console_progress(struct console *console, const struct results *results, size_t expected);
+void console_clear_progress(struct console *console);
+
+/* Each distinct warning once, on standard error. */
+void console_warnings(const struct results *results);
+
+/* The failures, and the reasons for skips. */
+void console_findings(const struct console *console, const struct results *results);
+
+void console_coverage(const struct coverage *coverage);
+
+/* The last line: "N passed, N failed, N skipped". */
+void console_totals(const struct console *console, const struct results *results);

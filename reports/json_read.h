@@ -1,0 +1,7 @@
+/* Reads results.json back. */
+#pragma once
+
+#include "reports/results.h"
+
+/* `name` stands for the file in errors. Keys that this release does not know are passed over. */
+struct results *results_parse(const char *name, const char *bytes, size_t length, GError **error);

@@ -1,0 +1,132 @@
+/* Joins reports into the one that a single run would have written, or refuses. */
+#include "reports/merge.h"
+
+#include "reports/coverage.h"
+#include "reports/details.h"
+#include "reports/json_read.h"
+
+struct shard {
+    unsigned count, index;
+};
+
+struct merge {
+    struct results *whole;
+    GTree *origins;      /* each case -> the folder that it came from */
+    GArray *shards;      /* struct shard */
+    const char *covered; /* a shard's folder with coverage */
+    const char *bare;    /* and one without */
+};
+
+static struct results *read_report(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "results.json", NULL);
+    g_autofree char *bytes = NULL;
+    gsize length;
+
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        g_set_error(error, REPORTS_ERROR, 0, "'%s' is not a report folder: it has no results.json",
+                    folder);
+        return NULL;
+    }
+    if (!g_file_get_contents(path, &bytes, &length, error))
+        return NULL;
+    return results_parse(path, bytes, length, error);
+}
+
+static void add_coverage(struct results *whole, const struct coverage *coverage)
+{
+    if (!whole->coverage) {
+        /* On another machine, the sources are where `merge` runs. */
+        g_autofree char *here = g_get_current_dir();
+        gboolean same_place = g_file_test(coverage->root, G_FILE_TEST_IS_DIR);
+
+        whole->coverage = coverage_new(same_place ? coverage->root : here);
+    }
+    coverage_add(whole->coverage, coverage);
+}
+
+static gboolean add_report(struct merge *merge, const char *folder, GError **error)
+{
+    g_autoptr(Results) part = read_report(folder, error);
+
+    if (!part)
+        return FALSE;
+    if (part->interrupted) {
+        g_set_error(error, REPORTS_ERROR, 0, "'%s' is incomplete: its run was interrupted", folder);
+        return FALSE;
+    }
+    for (unsigned i = 0; i < part->cases->len; i++) {
+        const struct result *result = results_add(merge->whole, part->cases->pdata[i]);
+        const char *origin = g_tree_lookup(merge->origins, result);
+
+        if (origin) {
+            g_autofree char *name = details_one_line(result->name);
+
+            g_set_error(error, REPORTS_ERROR, 0, "repeated case '%s': it is in '%s' and in '%s'",
+                        name, origin, folder);
+            return FALSE;
+        }
+        g_tree_insert(merge->origins, (void *)result, (void *)folder);
+    }
+    if (part->coverage)
+        add_coverage(merge->whole, part->coverage);
+    if (part->shard) {
+        struct shard shard = {part->shard_count, part->shard};
+
+        g_array_append_val(merge->shards, shard);
+        *(part->coverage ? &merge->covered : &merge->bare) = folder;
+    }
+    return TRUE;
+}
+
+static int compare_shards(const void *left, const void *right)
+{
+    const struct shard *a = left, *b = right;
+
+    return a->count != b->count ? (int)a->count - (int)b->count : (int)a->index - (int)b->index;
+}
+
+/* Several runs may be joined at once, so each shard of N must be there equally often. */
+static gboolean check_shards(GArray *shards, GError **error)
+{
+    g_array_sort(shards, compare_shards);
+    for (unsigned at = 0; at < shards->len;) {
+        struct shard wanted = {.count = g_array_index(shards, struct shard, at).count};
+        unsigned runs = 0;
+
+        for (wanted.index = 1; wanted.index <= wanted.count; wanted.index++) {
+            unsigned copies = 0;
+
+            for (; at < shards->len &&
+                   compare_shards(&g_array_index(shards, struct shard, at), &wanted) == 0;
+                 at++)
+                copies++;
+            if (wanted.index == 1)
+                runs = copies;
+            if (copies && copies == runs)
+                continue;
+            g_set_error(error, REPORTS_ERROR, 0, "incomplete set of shards: %u/%u is missing",
+                        copies > runs ? 1 : wanted.index, wanted.count);
+            return FALSE;
+        }
+    }
+    return TRUE;
+}
+
+gboolean merge_reports(struct results *whole, const char *const *folders, GError **error)
+{
+    g_autoptr(GTree) origins = g_tree_new((GCompareFunc)result_compare);
+    g_autoptr(GArray) shards = g_array_new(FALSE, FALSE, sizeof(struct shard));
+    struct merge merge = {.whole = whole, .origins = origins, .shards = shards};
+
+    for (; *folders; folders++)
+        if (!add_report(&merge, *folders, error))
+            return FALSE;
+    if (merge.covered && merge.bare) {
+        g_set_error(error, REPORTS_ERROR, 0,
+                    "shard '%s' has coverage and '%s' has none: give all or none --coverage",
+                    merge.covered, merge.bare);
+        return FALSE;
+    }
+    return check_shards(shards, error);
+}

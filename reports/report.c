@@ -1,0 +1,174 @@
+/* Feeds one run's results to the console, the report folder and GitHub. */
+#include "reports/report.h"
+
+#include <stdio.h>
+
+#include "reports/collector.h"
+#include "reports/console.h"
+#include "reports/folder.h"
+#include "reports/github.h"
+#include "reports/merge.h"
+
+struct report {
+    struct report_options options;
+    struct results *results;
+    struct collector *collector; /* or NULL */
+    struct console console;
+    size_t expected;
+};
+
+static gboolean check_options(const struct report_options *options, GError **error)
+{
+    if (!(options->fail_under >= 0 && options->fail_under <= 100)) {
+        g_set_error(error, REPORTS_ERROR, 0, "--fail-under takes a percentage from 0 to 100");
+        return FALSE;
+    }
+    if (options->fail_under > 0 && !options->coverage && !options->merges) {
+        g_set_error(error, REPORTS_ERROR, 0, "--fail-under needs --coverage BUILD_DIR");
+        return FALSE;
+    }
+    return !options->folder || folder_check(options->folder, options->coverage != NULL, error);
+}
+
+struct report *report_begin(const struct report_options *options, GError **error)
+{
+    struct collector *collector = NULL;
+
+    if (!check_options(options, error))
+        return NULL;
+    if (options->coverage && !(collector = collector_new(options->coverage, error)))
+        return NULL;
+
+    struct report *report = g_new0(struct report, 1);
+    report->options = *options;
+    report->collector = collector;
+    report->results = results_new();
+    report->results->shard = options->shard;
+    report->results->shard_count = options->shard_count;
+    console_init(&report->console);
+    return report;
+}
+
+void report_free(struct report *report)
+{
+    if (!report)
+        return;
+    console_clear_progress(&report->console);
+    collector_free(report->collector);
+    results_free(report->results);
+    g_free(report);
+}
+
+void report_expect(struct report *report, size_t cases)
+{
+    report->expected += cases;
+    console_progress(&report->console, report->results, report->expected);
+}
+
+void report_add(struct report *report, const struct result *result)
+{
+    results_add(report->results, result);
+    console_progress(&report->console, report->results, report->expected);
+}
+
+gboolean report_merge(struct report *report, const char *const *folders, GError **error)
+{
+    const struct report_options *options = &report->options;
+
+    if (!merge_reports(report->results, folders, error))
+        return FALSE;
+    if (report->results->coverage)
+        return !options->folder || folder_check(options->folder, TRUE, error);
+    if (options->fail_under > 0) {
+        g_set_error(error, REPORTS_ERROR, 0, "--fail-under needs reports made with --coverage");
+        return FALSE;
+    }
+    return TRUE;
+}
+
+void report_clear_progress(struct report *report)
+{
+    console_clear_progress(&report->console);
+}
+
+const char *report_coverage_prefix(struct report *report, unsigned job)
+{
+    return report->collector ? collector_prefix(report->collector, job) : NULL;
+}
+
+void report_collect_coverage(struct report *report, unsigned job, const struct result *result)
+{
+    if (!report->collector)
+        return;
+    if (!result || result->outcome == OUTCOME_CRASHED || result->outcome == OUTCOME_HUNG)
+        collector_take(report->collector, job, COUNTS_FORFEITED);
+    else
+        collector_take(report->collector, job,
+                       result_has_fault(result) ? COUNTS_WITH_FAULT : COUNTS_HEALTHY);
+}
+
+static gboolean is_covered_enough(const struct report *report)
+{
+    const struct results *results = report->results;
+
+    if (!results->coverage || results->shard_count > 1 || results->interrupted)
+        return TRUE;
+
+    struct coverage_totals totals = coverage_totals(results->coverage);
+    if (!totals.reached)
+        fputs("gpufault: warning: no case ran any code of the --coverage build\n", stderr);
+    if (100.0 * totals.reached >= report->options.fail_under * totals.lines)
+        return TRUE;
+    fprintf(stderr, "gpufault: error: coverage is %.1f%%, below --fail-under %g\n",
+            coverage_percent(totals), report->options.fail_under);
+    return FALSE;
+}
+
+static void print_results(const struct report *report)
+{
+    char *pause = github_pause_commands();
+
+    if (!report->options.totals_only)
+        console_findings(&report->console, report->results);
+    if (report->results->coverage)
+        console_coverage(report->results->coverage);
+    console_warnings(report->results);
+    github_report(report->results, pause);
+    fflush(stdout);
+}
+
+enum report_status report_finish(struct report *report, gboolean interrupted, GError **error)
+{
+    struct results *results = report->results;
+    const char *folder = report->options.folder;
+    gboolean sound = TRUE;
+
+    console_clear_progress(&report->console);
+    if (!results->cases->len && results->shard_count <= 1 && !interrupted) {
+        g_set_error(error, REPORTS_ERROR, 0, "no case ran");
+        return REPORT_ERROR;
+    }
+    results->interrupted = interrupted;
+    results_sort(results);
+    if (report->collector) {
+        results->coverage = collector_finish(report->collector, error);
+        sound = results->coverage != NULL;
+    }
+    /* The files come first, as a reader that has gone, such as head(1), ends the process. */
+    sound = sound && (!folder || folder_write(folder, results, error));
+    g_clear_pointer(&report->collector, collector_free);
+    print_results(report);
+
+    gboolean covered = is_covered_enough(report);
+    if (interrupted)
+        printf("Interrupted after %u of %zu cases\n", results->cases->len,
+               MAX(report->expected, results->cases->len));
+    if (folder && sound) {
+        g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+        printf("Report: %s\n", page);
+    }
+    console_totals(&report->console, results);
+    if (!sound)
+        return REPORT_ERROR;
+    return results_summary(results).failed || interrupted || !covered ? REPORT_FINDINGS : REPORT_OK;
+}

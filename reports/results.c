@@ -1,0 +1,156 @@
+/* Keeps the cases of a run. Texts that repeat from case to case are stored once. */
+#include "reports/results.h"
+
+#include <string.h>
+
+#include "reports/coverage.h"
+
+const char *const outcome_names[OUTCOME_COUNT + 1] = {
+    "passed", "failed", "crashed", "hung", "error", "skipped", "xfailed", NULL,
+};
+
+#define AT(member) offsetof(struct result, member)
+
+const struct result_field result_fields[] = {
+    {.key = "name", .offset = AT(name)},
+    {.key = "file", .offset = AT(file), .is_optional = TRUE},
+    {.key = "scenario", .offset = AT(scenario), .is_optional = TRUE},
+    {.key = "gpu", .offset = AT(gpu)},
+    {.key = "faults", .offset = AT(faults), .is_list = TRUE},
+    {.key = "message", .offset = AT(message)},
+    {.key = "expected", .offset = AT(expected), .is_optional = TRUE},
+    {.key = "actual", .offset = AT(actual), .is_optional = TRUE},
+    {.key = "cause", .offset = AT(cause), .is_optional = TRUE},
+    {.key = "stack", .offset = AT(stack), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "fault_stack", .offset = AT(fault_stack), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "calls", .offset = AT(calls), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "warnings", .offset = AT(warnings), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "stdout", .offset = AT(out), .is_optional = TRUE},
+    {.key = "stderr", .offset = AT(err), .is_optional = TRUE},
+    {.key = "reproduce", .offset = AT(reproduce)},
+    {0},
+};
+
+struct results *results_new(void)
+{
+    struct results *results = g_new0(struct results, 1);
+
+    results->cases = g_ptr_array_new_with_free_func(g_free);
+    results->texts = g_string_chunk_new(1 << 16);
+    return results;
+}
+
+void results_free(struct results *results)
+{
+    if (!results)
+        return;
+    g_ptr_array_unref(results->cases);
+    g_string_chunk_free(results->texts);
+    coverage_free(results->coverage);
+    g_free(results);
+}
+
+/* Keeping a text that was kept before changes nothing, which `merge` relies on. */
+static const char *keep(GStringChunk *texts, const struct result_field *field, const char *text)
+{
+    g_autofree char *repaired = NULL;
+    g_autofree char *trimmed = NULL;
+
+    if (!text || !*text)
+        return "";
+    if (!g_utf8_validate(text, -1, NULL))
+        text = repaired = g_utf8_make_valid(text, -1);
+
+    size_t length = strlen(text);
+    if (field->is_list && text[length - 1] == '\n') {
+        while (length && text[length - 1] == '\n')
+            length--;
+        text = trimmed = g_strndup(text, length);
+    }
+    if ((field->offset == AT(out) || field->offset == AT(err)) && length > RESULTS_MAX_OUTPUT)
+        text = g_utf8_find_next_char(text + length - RESULTS_MAX_OUTPUT - 1, NULL);
+    if (field->offset == AT(name) || field->offset == AT(reproduce))
+        return g_string_chunk_insert(texts, text);
+    return g_string_chunk_insert_const(texts, text);
+}
+
+const struct result *results_add(struct results *results, const struct result *result)
+{
+    struct result *copy = g_memdup2(result, sizeof(*result));
+
+    for (const struct result_field *field = result_fields; field->key; field++)
+        RESULT_TEXT(copy, field) = keep(results->texts, field, RESULT_TEXT(result, field));
+    g_ptr_array_add(results->cases, copy);
+    results->outcomes[copy->outcome]++;
+    return copy;
+}
+
+static int compare_texts(const char *a, const char *b)
+{
+    return a == b ? 0 : strverscmp(a ? a : "", b ? b : "");
+}
+
+int result_compare(const struct result *a, const struct result *b)
+{
+    int order = compare_texts(a->file, b->file);
+
+    if (!order)
+        order = compare_texts(a->scenario, b->scenario);
+    if (!order)
+        order = compare_texts(a->name, b->name);
+    return order ? order : compare_texts(a->gpu, b->gpu);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    return result_compare(*(const struct result *const *)a, *(const struct result *const *)b);
+}
+
+void results_sort(struct results *results)
+{
+    g_ptr_array_sort(results->cases, compare_entries);
+}
+
+struct summary results_summary(const struct results *results)
+{
+    const size_t *count = results->outcomes;
+    struct summary summary = {
+        .passed = count[OUTCOME_PASSED],
+        .skipped = count[OUTCOME_SKIPPED] + count[OUTCOME_XFAILED],
+    };
+
+    summary.failed = results->cases->len - summary.passed - summary.skipped;
+    return summary;
+}
+
+GPtrArray *results_findings(const struct results *results)
+{
+    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_cause = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < results->cases->len; i++) {
+        struct result *result = results->cases->pdata[i];
+
+        if (!outcome_is_bad(result->outcome))
+            continue;
+        GPtrArray *finding = g_hash_table_lookup(by_cause, result->cause);
+        if (!finding) {
+            finding = g_ptr_array_new();
+            g_ptr_array_add(findings, finding);
+            if (*result->cause)
+                g_hash_table_insert(by_cause, (char *)result->cause, finding);
+        }
+        g_ptr_array_add(finding, result);
+    }
+    return findings;
+}
+
+gboolean result_has_fault(const struct result *result)
+{
+    g_auto(GStrv) faults = g_strsplit(result->faults ? result->faults : "", "\n", -1);
+
+    for (char **fault = faults; *fault; fault++)
+        if (**fault && strcmp(*fault, "none") != 0)
+            return TRUE;
+    return FALSE;
+}

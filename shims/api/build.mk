@@ -26,11 +26,12 @@ endef
 
 FAKES :=
 $(foreach major,12 13,$(eval $(call fake,libcudart.so.$(major),cudart,0,$(major),libcudart.so.$(major),\
-	shims/runtime shims/cuda/runtime)))
-$(eval $(call fake,driver/libcuda.so.1,cuda,1,0,,shims/cuda/driver))
+	shims/common shims/runtime shims/cuda/runtime)))
+$(eval $(call fake,driver/libcuda.so.1,cuda,1,0,,shims/common shims/driver shims/cuda/driver,\
+	-DFRONT_DRIVER))
 $(eval $(call fake,driver/libnvidia-ml.so.1,nvml,2,0,,shims/nvml))
 $(foreach major,5 6 7,$(eval $(call fake,libamdhip64.so.$(major),hip,3,$(major),,\
-	shims/runtime shims/hip,-DFRONT_HIP)))
+	shims/common shims/runtime shims/driver shims/hip,-DFRONT_HIP)))
 
 $(addprefix $(OBJ)/exports/,cudart.o cuda.o nvml.o hip.o): shims/api/exports.c
 	mkdir -p $(@D)

@@ -111,6 +111,7 @@ word gate_call(const struct front *front, unsigned function, const struct handle
         record_catch_crashes();
     }
     this_thread.caller = caller;
+    this_thread.function = function;
     if (shared->rules || world->recording.trace_path[0] || world->recording.calls_path[0])
         return serve_watched(&request);
 

@@ -59,7 +59,8 @@ CORE_EXPORT uintptr_t gate_call(const struct front *front, unsigned function,
 /* This process's world. Outside gpufault, a machine with no GPU and no driver. */
 CORE_EXPORT struct world *core_world(void);
 
-/* The return address of the faked call that this thread is in. */
+/* The id and the return address of the faked call that this thread is in. */
+CORE_EXPORT unsigned core_function(void);
 CORE_EXPORT const void *core_caller(void);
 
 /* Where the calling thread's last error lives, for the runtime of this major version. */

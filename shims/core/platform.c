@@ -183,14 +183,19 @@ unsigned platform_faults(enum world_vendor vendor, int ordinal)
     return this_world->faults.gpu[platforms[vendor].gpus[ordinal]];
 }
 
+const struct world_device *platform_record(enum world_vendor vendor, int ordinal)
+{
+    return vendor == WORLD_AMD ? &amd_devices[ordinal]
+                               : &this_world->machine.devices[platform_index(vendor, ordinal)];
+}
+
 int platform_device(enum world_vendor vendor, int ordinal, const struct world_device **device)
 {
     if (ordinal < 0 || ordinal >= platform_count(vendor))
         return STATUS_INVALID_DEVICE;
     if (platform_faults(vendor, ordinal) & WORLD_GPU_LOST)
         return STATUS_UNKNOWN;
-    *device = vendor == WORLD_AMD ? &amd_devices[ordinal]
-                                  : &this_world->machine.devices[platform_index(vendor, ordinal)];
+    *device = platform_record(vendor, ordinal);
     return STATUS_SUCCESS;
 }
 

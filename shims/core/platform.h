@@ -37,5 +37,6 @@ CORE_EXPORT int platform_gpu(enum world_vendor vendor, int ordinal);
 CORE_EXPORT unsigned platform_faults(enum world_vendor vendor, int ordinal);
 
 /* For the core itself. */
+const struct world_device *platform_record(enum world_vendor vendor, int ordinal);
 void platform_stick(enum world_vendor vendor, int error);
 void platform_forked(void);

@@ -15,7 +15,7 @@ __thread struct thread this_thread;
 struct world *this_world;
 atomic_bool process_touched;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void process_lock(void)
 {
@@ -35,7 +35,8 @@ void process_unlock_scope(const int *unused)
 
 static void after_fork_in_child(void)
 {
-    process_unlock();
+    /* The lock knows its owner by a thread id that the child does not have. */
+    lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     platform_forked();
 }
 
@@ -84,6 +85,11 @@ __attribute__((constructor)) static void start(void)
 bool core_touched(void)
 {
     return process_touched;
+}
+
+unsigned core_function(void)
+{
+    return this_thread.function;
 }
 
 const void *core_caller(void)

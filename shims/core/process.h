@@ -11,6 +11,8 @@ struct thread {
     struct context *admitted; /* of the call in progress */
     struct pushed *pushed[VENDOR_COUNT];
     const void *caller;
+    unsigned function;
+    int capture_mode;
     int last_error[VENDOR_COUNT][RUNTIME_COPIES];
 };
 
@@ -18,7 +20,8 @@ extern __attribute__((visibility("hidden"))) __thread struct thread this_thread;
 extern __attribute__((visibility("hidden"))) struct world *this_world;
 extern __attribute__((visibility("hidden"))) atomic_bool process_touched;
 
-/* One lock for contexts, memory and kernels. No query takes it, and it survives fork(). */
+/* One lock for contexts, memory and kernels. No query takes it. It is recursive, and survives
+ * fork(). */
 void process_lock(void);
 void process_unlock(void);
 void process_unlock_scope(const int *unused);

@@ -1,0 +1,51 @@
+/* Kernels: their attributes and occupancy, and launches, which are checked and then skipped.
+ * Functions return an enum status, and work in the admitted context. */
+#pragma once
+
+#include "shims/core/module.h"
+#include "shims/core/stream.h"
+
+struct dim3 {
+    unsigned x, y, z;
+};
+
+struct launch {
+    struct dim3 grid, block;
+    size_t shared;
+    const struct stream *stream;
+    bool cooperative;
+    struct dim3 cluster; /* all zero for none */
+};
+
+/* As the CUDA driver, the CUDA runtime and HIP all number them. */
+enum kernel_attribute {
+    KERNEL_MAX_THREADS,
+    KERNEL_STATIC_SHARED,
+    KERNEL_CONSTANT_BYTES,
+    KERNEL_LOCAL_BYTES,
+    KERNEL_REGISTERS,
+    KERNEL_PTX_VERSION,
+    KERNEL_BINARY_VERSION,
+    KERNEL_CACHE_MODE,
+    KERNEL_MAX_DYNAMIC_SHARED,
+    KERNEL_CARVEOUT,
+    KERNEL_FIRST_CLUSTER_ATTRIBUTE,
+    KERNEL_ATTRIBUTE_COUNT = 16,
+};
+
+CORE_EXPORT int kernel_attributes(const struct symbol *kernel, int values[KERNEL_ATTRIBUTE_COUNT]);
+CORE_EXPORT int kernel_get_attribute(int *value, int attribute, const struct symbol *kernel);
+CORE_EXPORT int kernel_set_attribute(struct symbol *kernel, int attribute, int value);
+
+/* How many blocks fit on one multiprocessor at a time. */
+CORE_EXPORT int kernel_occupancy(int *blocks, const struct symbol *kernel, int block_size,
+                                 size_t shared);
+CORE_EXPORT int kernel_best_block_size(int *grid, int *block_size, const struct symbol *kernel,
+                                       size_t shared, int limit);
+
+/* Reads the attributes of an extended launch, which the three APIs lay out alike. */
+CORE_EXPORT void kernel_read_launch_attributes(struct launch *launch, const void *attributes,
+                                               unsigned count);
+
+/* Gives STATUS_INVALID_CONFIGURATION for dimensions that the device cannot take. */
+CORE_EXPORT int kernel_launch(const struct symbol *kernel, const struct launch *launch);

@@ -1,0 +1,65 @@
+/* Modules that a program loads itself, and launches of their kernels. */
+#include "shims/core/kernel.h"
+#include "shims/driver/driver.h"
+
+COMMON_AS(NEEDS_CONTEXT, ModuleLoad, module_load_file);
+COMMON_AS(NEEDS_CONTEXT, ModuleLoadData, module_load);
+COMMON_AS(NEEDS_CONTEXT, ModuleLoadDataEx, module_load);
+COMMON_AS(NEEDS_CONTEXT, ModuleLoadFatBinary, module_load);
+COMMON_AS(NEEDS_DRIVER, ModuleUnload, module_unload);
+DRIVER_AS(NEEDS_CONTEXT, ModuleGetGlobal, _v2, module_global);
+COMMON_AS(NEEDS_CONTEXT, FuncGetAttribute, kernel_get_attribute);
+
+COMMON(NEEDS_CONTEXT, ModuleGetFunction, struct symbol **kernel, struct module *module,
+       const char *name)
+{
+    return module_kernel(COMMON_VENDOR, kernel, module, name);
+}
+
+static int check_launch(const struct symbol *kernel, const struct launch *launch)
+{
+    int error = kernel_launch(kernel, launch);
+
+    return error == STATUS_INVALID_CONFIGURATION ? STATUS_INVALID_VALUE : error;
+}
+
+#define LAUNCH(name, cooperative)                                                                  \
+    static int name(const struct symbol *kernel, unsigned grid_x, unsigned grid_y,                 \
+                    unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared,          \
+                    const struct stream *stream)                                                   \
+    {                                                                                              \
+        const struct launch launch = {                                                             \
+            {grid_x, grid_y, grid_z}, {x, y, z}, shared, stream, cooperative, {0}};                \
+        return check_launch(kernel, &launch);                                                      \
+    }
+
+LAUNCH(launch_plain, false)
+LAUNCH(launch_cooperative, true)
+
+struct launch_config {
+    struct dim3 grid, block;
+    unsigned shared;
+    const struct stream *stream;
+    const void *attributes;
+    unsigned attribute_count;
+};
+
+static int launch_extended(const struct launch_config *config, const struct symbol *kernel)
+{
+    if (!config)
+        return STATUS_INVALID_VALUE;
+    struct launch launch = {config->grid,   config->block, config->shared,
+                            config->stream, false,         {0}};
+    kernel_read_launch_attributes(&launch, config->attributes, config->attribute_count);
+    return check_launch(kernel, &launch);
+}
+
+#ifdef FRONT_HIP
+FAKE_AS(NEEDS_CONTEXT, hipModuleLaunchKernel, launch_plain);
+FAKE_AS(NEEDS_CONTEXT, hipModuleLaunchCooperativeKernel, launch_cooperative);
+FAKE_AS(NEEDS_CONTEXT, hipDrvLaunchKernelEx, launch_extended);
+#else
+FAKE_AS(NEEDS_CONTEXT, cuLaunchKernel, launch_plain);
+FAKE_AS(NEEDS_CONTEXT, cuLaunchCooperativeKernel, launch_cooperative);
+FAKE_AS(NEEDS_CONTEXT, cuLaunchKernelEx, launch_extended);
+#endif

@@ -1,0 +1,59 @@
+/* Choosing a device, and its settings. */
+#include "shims/core/memory.h"
+#include "shims/runtime/runtime.h"
+
+RUNTIME(NEEDS_DRIVER, GetDevice, int *ordinal)
+{
+    if (!ordinal)
+        return STATUS_INVALID_VALUE;
+    *ordinal = context_ordinal(RUNTIME_VENDOR);
+    return STATUS_SUCCESS;
+}
+
+RUNTIME(NEEDS_DRIVER, SetDevice, int ordinal)
+{
+    struct context *context;
+    int error = context_primary(RUNTIME_VENDOR, ordinal, &context);
+
+    /* Since CUDA 12 this starts the context. HIP waits for the first use. */
+    if (error || (RUNTIME_API == API_CUDART && (error = context_adopt(context))))
+        return error;
+    return context_set_current(RUNTIME_VENDOR, context);
+}
+
+RUNTIME(NEEDS_DRIVER, DeviceReset, void)
+{
+    return context_reset(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR));
+}
+
+RUNTIME(NEEDS_DRIVER, SetDeviceFlags, unsigned flags)
+{
+    struct context *context;
+    int error = context_primary(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), &context);
+
+    if (error || flags > 0xff)
+        return error ?: STATUS_INVALID_VALUE;
+    context->flags = flags;
+    return STATUS_SUCCESS;
+}
+
+RUNTIME(NEEDS_DRIVER, GetDeviceFlags, unsigned *flags)
+{
+    enum { MAP_HOST = 8 }; /* always on */
+    struct context *context;
+    int error = context_primary(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), &context);
+
+    if (error || !flags)
+        return error ?: STATUS_INVALID_VALUE;
+    *flags = context->flags | (RUNTIME_API == API_CUDART ? MAP_HOST : 0);
+    return STATUS_SUCCESS;
+}
+
+RUNTIME_AS(NEEDS_CONTEXT, DeviceSynchronize, memory_synchronize);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceGetLimit, context_get_limit);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceSetLimit, context_set_limit);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceGetCacheConfig, context_get_cache_config);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceSetCacheConfig, context_set_cache_config);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceEnablePeerAccess, context_enable_peer);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceDisablePeerAccess, context_disable_peer);
+RUNTIME_AS(NEEDS_CONTEXT, DeviceGetStreamPriorityRange, stream_priority_range);

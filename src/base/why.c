@@ -1,7 +1,6 @@
 /* The reason for each thread's latest refusal. It allocates nothing, to work without memory. */
 #include "base/why.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -32,11 +31,6 @@ devcap_status devcap_fail(devcap_status status, const char *format, ...)
     strcpy(reason.text, text);
     reason.major = 0;
     return status;
-}
-
-devcap_status fail_errno(const char *path)
-{
-    return devcap_fail(errno == ENOMEM ? DEVCAP_NO_MEMORY : DEVCAP_IO_ERROR, "%s: %m", path);
 }
 
 bool refuse_major(int device, int major)

@@ -10,8 +10,5 @@ enum { WHY_SIZE = 1024 };
 #define fail_memory() fail(DEVCAP_NO_MEMORY, "out of memory")
 #define refuse(...) (devcap_fail(DEVCAP_UNAVAILABLE, __VA_ARGS__), false)
 
-/* "PATH: the text of errno" */
-devcap_status fail_errno(const char *path);
-
 /* For the cached predicate: the text is only made if somebody asks for it. Returns false. */
 bool refuse_major(int device, int major);

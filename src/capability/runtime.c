@@ -13,12 +13,13 @@ static struct candidate {
     devcap_library library;
     devcap_backend backend;
     const struct layout *layout;
+    bool theirs; /* it was in the process before we opened it */
 } candidates[] = {
-    {{.name = "libcudart.so.13"}, DEVCAP_BACKEND_CUDA, &layout_cuda13},
-    {{.name = "libcudart.so.12"}, DEVCAP_BACKEND_CUDA, &layout_cuda12},
-    {{.name = "libamdhip64.so.7"}, DEVCAP_BACKEND_HIP, &layout_hip6},
-    {{.name = "libamdhip64.so.6"}, DEVCAP_BACKEND_HIP, &layout_hip6},
-    {{.name = "libamdhip64.so.5"}, DEVCAP_BACKEND_HIP, &layout_hip5},
+    {{.name = "libcudart.so.13"}, DEVCAP_BACKEND_CUDA, &layout_cuda13, false},
+    {{.name = "libcudart.so.12"}, DEVCAP_BACKEND_CUDA, &layout_cuda12, false},
+    {{.name = "libamdhip64.so.7"}, DEVCAP_BACKEND_HIP, &layout_hip6, false},
+    {{.name = "libamdhip64.so.6"}, DEVCAP_BACKEND_HIP, &layout_hip6, false},
+    {{.name = "libamdhip64.so.5"}, DEVCAP_BACKEND_HIP, &layout_hip5, false},
 };
 
 /* Held only while copying, so a GPU call that hangs holds up no other thread. */
@@ -81,7 +82,9 @@ static void order_candidates(struct candidate **order)
     for (size_t i = 0; i < LENGTH(candidates); i++) {
         devcap_library *library = &candidates[i].library;
         bool ours = __atomic_load_n(&library->handle, __ATOMIC_RELAXED);
-        size_t place = !ours && library_is_resident(library) ? resident++ : i;
+        if (!ours && library_is_resident(library))
+            __atomic_store_n(&candidates[i].theirs, true, __ATOMIC_RELAXED);
+        size_t place = __atomic_load_n(&candidates[i].theirs, __ATOMIC_RELAXED) ? resident++ : i;
         memmove(order + place + 1, order + place, (i - place) * sizeof *order);
         order[place] = &candidates[i];
     }
@@ -113,12 +116,17 @@ static bool choose(struct runtime *runtime)
                   vendors[DEVCAP_BACKEND_HIP].reason);
 }
 
-bool runtime_get(struct runtime *runtime)
+bool runtime_peek(struct runtime *runtime)
 {
     pthread_mutex_lock(&lock);
     *runtime = chosen;
     pthread_mutex_unlock(&lock);
-    if (runtime->backend != DEVCAP_BACKEND_NONE)
+    return runtime->backend != DEVCAP_BACKEND_NONE;
+}
+
+bool runtime_get(struct runtime *runtime)
+{
+    if (runtime_peek(runtime))
         return true;
     if (!choose(runtime))
         return false;

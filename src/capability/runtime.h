@@ -22,6 +22,8 @@ struct runtime {
 
 /* Copies out the runtime, which the first successful call chooses. False if none finds a device. */
 bool runtime_get(struct runtime *runtime);
+/* The same without choosing: false if there is none yet. */
+bool runtime_peek(struct runtime *runtime);
 void runtime_forget(void);
 
 /* Whether `error` is success. If not, it clears the error and keeps it as the reason. `function`

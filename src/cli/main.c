@@ -9,8 +9,8 @@
 #include <string.h>
 
 static const struct command *const commands[] = {
-    &command_info,
-    NULL,
+    &command_info, &command_arch,         &command_compile,      &command_cost,
+    &command_expr, &command_logic_update, &command_logic_select, NULL,
 };
 
 static const struct command *current;

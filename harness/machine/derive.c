@@ -62,7 +62,7 @@ static const int64_t nvidia[PROP_COUNT] = {
     [PROP_maxSurface2DLayered] = 32768, 32768, 2048,
     [PROP_maxSurfaceCubemap] = 32768,
     [PROP_maxSurfaceCubemapLayered] = 32768, 2046,
-    [PROP_asyncEngineCount] = 2, [PROP_unifiedAddressing] = 1, [PROP_deviceNumaId] = -1,
+    [PROP_canTex2dGather] = 1, [PROP_unifiedAddressing] = 1, [PROP_deviceNumaId] = -1,
     [PROP_sparseCudaArraySupported] = 1, [PROP_timelineSemaphoreInteropSupported] = 1,
     [PROP_deferredMappingCudaArraySupported] = 1, [PROP_gpuDirectRDMAFlushWritesOptions] = 1,
     [PROP_handleTypePosixFileDescriptorSupported] = 1, [PROP_canUse64BitStreamMemOps] = 1,

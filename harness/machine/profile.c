@@ -92,10 +92,15 @@ static gboolean set_property(struct profile *profile, const char *key, const cha
         return set_slot(profile, key, property.slot, text, origin, error);
     if (property.count == 1)
         return fields_fail(error, "%s is not an array", name);
-    if (strlen(index) != 3 || (unsigned)(index[1] - '0') >= property.count || index[2] != ']')
-        return fields_fail(error, "%s is an array: set %s[0] to %s[%u]", name, name, name,
-                           property.count - 1);
-    return set_slot(profile, key, property.slot + index[1] - '0', text, origin, error);
+    for (unsigned i = 0; i < property.count; i++) {
+        char wanted[16];
+
+        g_snprintf(wanted, sizeof wanted, "[%u]", i);
+        if (strcmp(index, wanted) == 0)
+            return set_slot(profile, key, property.slot + i, text, origin, error);
+    }
+    return fields_fail(error, "%s is an array: set %s[0] to %s[%u]", name, name, name,
+                       property.count - 1);
 }
 
 gboolean profile_gfx_version(const char *gfx, int version[3])

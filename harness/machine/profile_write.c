@@ -27,6 +27,7 @@ void profile_vendor_slots(enum world_vendor vendor, gboolean slots[PROP_COUNT])
         if (slot >= 0)
             slots[slot] = TRUE;
     }
+    slots[PROP_hipReserved] = FALSE;
 }
 
 /* Single quotes leave \xNN, which stands for what YAML cannot hold, to the profile's reader. */

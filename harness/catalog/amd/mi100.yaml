@@ -15,7 +15,7 @@ properties:
   maxThreadsPerMultiProcessor: 2560
   maxSharedMemoryPerMultiProcessor: 65536
   memoryBusWidth: 4096
-  gpuPciDeviceID: 0x738c1002
+  pciChipId: 0x738c
 derived:
   - memoryBusWidth
-  - gpuPciDeviceID
+  - pciChipId

@@ -14,7 +14,7 @@ properties:
   warpSize: 64
   maxThreadsPerMultiProcessor: 2048
   maxSharedMemoryPerMultiProcessor: 65536
-  gpuPciDeviceID: 0x740f1002
+  pciChipId: 0x740f
   asicRevision: 1
   memoryBusWidth: 4096
 derived:

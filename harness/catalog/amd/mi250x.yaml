@@ -17,8 +17,8 @@ properties:
   sharedMemPerBlockOptin: 65536
   memoryClockRate: 1600000
   memoryBusWidth: 4096
-  gpuPciDeviceID: 0x74081002
+  pciChipId: 0x7408
 derived:
   - memoryClockRate
   - memoryBusWidth
-  - gpuPciDeviceID
+  - pciChipId

@@ -18,7 +18,7 @@ properties:
   warpSize: 64
   maxThreadsPerMultiProcessor: 2048
   maxSharedMemoryPerMultiProcessor: 65536
-  gpuPciDeviceID: 0x74a11002
+  pciChipId: 0x74a1
   asicRevision: 1
   asyncEngineCount: 8
   pciBusID: 5

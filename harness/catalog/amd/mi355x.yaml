@@ -11,7 +11,7 @@ properties:
   clockRate: 2400000
   l2CacheSize: 4194304
   warpSize: 64
-  gpuPciDeviceID: 0x75a31002
+  pciChipId: 0x75a3
   asicRevision: 0
   memoryClockRate: 2000000
   memoryBusWidth: 8192

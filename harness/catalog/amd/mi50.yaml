@@ -16,5 +16,5 @@ properties:
   warpSize: 64
   maxThreadsPerMultiProcessor: 2560
   maxSharedMemoryPerMultiProcessor: 65536
-  gpuPciDeviceID: 0x66a11002
+  pciChipId: 0x66a1
   asicRevision: 1

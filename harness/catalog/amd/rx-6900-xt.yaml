@@ -15,8 +15,8 @@ properties:
   maxSharedMemoryPerMultiProcessor: 65536
   memoryClockRate: 1000000
   memoryBusWidth: 256
-  gpuPciDeviceID: 0x73bf1002
+  pciChipId: 0x73bf
 derived:
   - memoryClockRate
   - memoryBusWidth
-  - gpuPciDeviceID
+  - pciChipId

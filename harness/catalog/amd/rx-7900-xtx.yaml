@@ -18,6 +18,6 @@ properties:
   maxThreadsPerMultiProcessor: 2048
   maxSharedMemoryPerMultiProcessor: 65536
   integrated: 0
-  gpuPciDeviceID: 0x744c1002
+  pciChipId: 0x744c
 derived:
-  - gpuPciDeviceID
+  - pciChipId

@@ -13,7 +13,7 @@ properties:
   l2CacheSize: 8388608
   warpSize: 32
   maxSharedMemoryPerMultiProcessor: 65536
-  gpuPciDeviceID: 0x75501002
+  pciChipId: 0x7550
   asicRevision: 1
   memoryClockRate: 1258000
   memoryBusWidth: 256

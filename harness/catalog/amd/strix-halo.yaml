@@ -17,7 +17,7 @@ properties:
   warpSize: 32
   maxThreadsPerMultiProcessor: 2048
   maxSharedMemoryPerMultiProcessor: 65536
-  gpuPciDeviceID: 0x15861002
+  pciChipId: 0x1586
   integrated: 1
 derived:
   - integrated

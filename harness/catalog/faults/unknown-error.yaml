@@ -1,3 +1,3 @@
-summary: "CUDA fails to start for no stated reason, as after a suspend"
+summary: "The driver fails to start and gives no reason"
 # On one H100: the first error that a program meets, and the exit status. null is absent.
-shows: {cudart: 999, nvml: 0, nvidia-smi: 0}
+shows: {cudart: 999, nvml: 999, nvidia-smi: 255}

@@ -1,0 +1,20 @@
+# Stand-ins for the vendors' tools. Each has its own file or folder, and reads the world.
+
+TOOLS_FOLDER := $(PRIVATE)/tools
+TOOLS_SOURCES := $(wildcard shims/tools/*.c shims/tools/smi/*.c)
+TOOLS := $(addprefix $(TOOLS_FOLDER)/,nvidia-smi rocminfo rocm_agent_enumerator amdgpu-arch nvptx-arch)
+
+$(call objects,$(TOOLS_SOURCES)): PART_FLAGS = $(SHIM_FLAGS)
+
+$(TOOLS_FOLDER)/nvidia-smi: $(call objects,$(filter shims/tools/smi/%,$(TOOLS_SOURCES)))
+$(TOOLS_FOLDER)/rocminfo: $(call objects,shims/tools/rocminfo.c shims/tools/rocm.c)
+$(TOOLS_FOLDER)/rocm_agent_enumerator: $(call objects,shims/tools/agent_enumerator.c shims/tools/rocm.c)
+$(TOOLS_FOLDER)/amdgpu-arch: $(call objects,shims/tools/amdgpu_arch.c shims/tools/rocm.c)
+$(TOOLS_FOLDER)/nvptx-arch: $(call objects,shims/tools/nvptx_arch.c)
+
+$(TOOLS): $(WORLD_ARCHIVE) $(CORE)
+	mkdir -p $(@D)
+	$(CC) $(LDFLAGS) $(SHIM_SANITIZER) -Wl,-rpath,'$$ORIGIN/..:$$ORIGIN/../driver' -o $@ \
+		$(filter %.o,$^) $(WORLD_ARCHIVE) $(CORE) -ldl
+
+PRODUCTS += $(TOOLS)

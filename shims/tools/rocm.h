@@ -1,0 +1,22 @@
+/* The GPU agents that ROCm's HSA runtime would find. */
+#pragma once
+
+#include "shims/core/gate.h"
+
+enum rocm_state {
+    ROCM_READY,
+    ROCM_NO_MODULE, /* amdgpu is not loaded */
+    ROCM_NO_NODE,   /* it found no GPU, so there is no /dev/kfd */
+    ROCM_BROKEN,    /* hsa_init fails */
+};
+
+struct rocm_agents {
+    int count;
+    struct world_device gpus[WORLD_MAX_DEVICES];
+};
+
+/* Applies ROCR_VISIBLE_DEVICES and HSA_OVERRIDE_GFX_VERSION, and leaves out lost GPUs. */
+enum rocm_state rocm_find_agents(struct rocm_agents *agents);
+
+/* The length of "gfx942" in "gfx942:sramecc+:xnack-". */
+int rocm_target_length(const struct world_device *gpu);

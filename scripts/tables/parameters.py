@@ -83,6 +83,8 @@ def word_kind(function: str, prototype: Prototype, index: int) -> str:
     name, kind = prototype.parameters[index]
     if re.fullmatch(r"(CUdevice(_v1)?|hipDevice_t|nvmlDevice_t)", kind.spelling):
         return "DEVICE"
+    if function.startswith("nvmlDeviceGetHandleByIndex") and index == 0:
+        return "DEVICE"
     if re.search("cudaDeviceAttr$|CUdevice_attribute$|hipDeviceAttribute_t$", kind.spelling):
         return "ATTRIBUTE"
     if kind.form == "integer" and kind.size == 8:

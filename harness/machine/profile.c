@@ -38,11 +38,20 @@ static void forget_dependents(struct profile *profile, unsigned slot)
             profile_put(profile, dependents[i][1], 0, PROFILE_UNSET);
 }
 
+void profile_override(struct profile *profile, unsigned slot, gint64 value)
+{
+    if (profile->device.property[slot] != value)
+        forget_dependents(profile, slot);
+    profile_put(profile, slot, value, PROFILE_OVERRIDDEN);
+}
+
+/* Among a dump's figures, which are PROFILE_READ, the first of each wins. */
 static void change(struct profile *profile, unsigned slot, gint64 value, enum profile_origin origin)
 {
-    if (origin == PROFILE_OVERRIDDEN && profile->device.property[slot] != value)
-        forget_dependents(profile, slot);
-    profile_put(profile, slot, value, origin);
+    if (origin == PROFILE_OVERRIDDEN)
+        profile_override(profile, slot, value);
+    else if (origin != PROFILE_READ || !profile->origin[slot])
+        profile_put(profile, slot, value, origin);
 }
 
 gboolean profile_find_property(const char *name, const char *const *others,

@@ -6,7 +6,13 @@
 
 enum { PROFILE_VERSION = 1, PROFILE_MAX_MIG = 7, PROFILE_MAX_SOURCE = 4096 };
 
-enum profile_origin { PROFILE_UNSET, PROFILE_DERIVED, PROFILE_MEASURED, PROFILE_OVERRIDDEN };
+enum profile_origin {
+    PROFILE_UNSET,
+    PROFILE_DERIVED,
+    PROFILE_MEASURED,
+    PROFILE_READ, /* from a dump that is being imported */
+    PROFILE_OVERRIDDEN,
+};
 
 struct profile {
     struct world_device device;
@@ -20,6 +26,9 @@ struct profile {
 
 /* Sets one slot. */
 void profile_put(struct profile *profile, unsigned slot, gint64 value, enum profile_origin origin);
+
+/* Sets one slot, and unsets those that followed from its old value and are not overridden too. */
+void profile_override(struct profile *profile, unsigned slot, gint64 value);
 
 /* Sets name, count, cc, gfx, memory, mig, driver, a property or "ARRAY[INDEX]" from its text. */
 gboolean profile_set(struct profile *profile, const char *key, const char *text,
@@ -40,8 +49,8 @@ gboolean profile_read(const struct yaml_file *file, const char *name, GArray *pr
 /* Derives whatever is unset from the architecture. */
 void profile_complete(struct profile *profile);
 
-/* Marks the slots that the vendor's APIs report. */
-void profile_vendor_slots(enum world_vendor vendor, gboolean slots[PROP_COUNT]);
+/* Marks the slots that a vendor's properties struct holds. */
+void profile_mark_layout(enum api_layout layout, gboolean slots[PROP_COUNT]);
 
 /* Complete profiles as YAML that profile_read() takes. Free with g_free(). */
 char *profile_format(const GArray *profiles);

@@ -5,29 +5,33 @@
 
 enum { LINE_WIDTH = 100 };
 
-void profile_vendor_slots(enum world_vendor vendor, gboolean slots[PROP_COUNT])
+void profile_mark_layout(enum api_layout layout, gboolean slots[PROP_COUNT])
 {
-    enum { CUDA_RELEASE = 13000, HIP_RELEASE = 7000 };
-    gboolean amd = vendor == WORLD_AMD;
-    enum api_layout first = amd ? API_LAYOUT_HIP6 : API_LAYOUT_CUDA12;
-    enum api_layout last = amd ? API_LAYOUT_HIP6 : API_LAYOUT_CUDA13;
-    enum api api = amd ? API_HIP : API_CUDA;
     struct world_device found = {0};
-    struct api_attribute attribute;
     char ones[API_LAYOUT_MAX_SIZE];
 
     memset(ones, 1, sizeof ones);
-    for (enum api_layout layout = first; layout <= last; layout++)
-        api_layout_read(layout, ones, &found);
+    api_layout_read(layout, ones, &found);
+    memset(found.property + PROP_hipReserved, 0,
+           (PROP_END_hipReserved + 1 - PROP_hipReserved) * sizeof found.property[0]);
     for (unsigned slot = 0; slot < PROP_COUNT; slot++)
-        slots[slot] = found.property[slot] != 0;
+        slots[slot] |= found.property[slot] != 0;
+}
+
+/* Marks what CUDA 13.0 or HIP 7.0 reports, which a profile shows even where it is zero. */
+static void mark_reported(enum world_vendor vendor, gboolean slots[PROP_COUNT])
+{
+    gboolean amd = vendor == WORLD_AMD;
+    enum api api = amd ? API_HIP : API_CUDA;
+    struct api_attribute attribute;
+
+    profile_mark_layout(amd ? API_LAYOUT_HIP6 : API_LAYOUT_CUDA13, slots);
     for (unsigned i = 0; api_attribute_at(api, i, &attribute); i++) {
-        int slot = api_attribute_property(api, amd ? HIP_RELEASE : CUDA_RELEASE, attribute.number);
+        int slot = api_attribute_property(api, amd ? 7000 : 13000, attribute.number);
 
         if (slot >= 0)
             slots[slot] = TRUE;
     }
-    slots[PROP_hipReserved] = FALSE;
 }
 
 /* Single quotes leave \xNN, which stands for what YAML cannot hold, to the profile's reader. */
@@ -130,10 +134,10 @@ static void append_derived(GString *out, const GPtrArray *names)
 static void append_properties(GString *out, const struct profile *profile)
 {
     g_autoptr(GPtrArray) derived = g_ptr_array_new();
-    gboolean reported[PROP_COUNT];
+    gboolean reported[PROP_COUNT] = {FALSE};
     struct api_property property;
 
-    profile_vendor_slots(profile->device.vendor, reported);
+    mark_reported(profile->device.vendor, reported);
     if (profile->origin[PROP_major] < PROFILE_MEASURED)
         g_ptr_array_add(derived, profile->device.vendor == WORLD_AMD ? "gfx" : "cc");
     if (profile->origin[PROP_totalGlobalMem] < PROFILE_MEASURED)

@@ -1,0 +1,81 @@
+/* gpufault import: a profile from pasted tool output. */
+#include "harness/import/import.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/cli/cli.h"
+
+extern const struct command command_import;
+
+/* Reads one byte past the limit at most, so that an endless input ends too. */
+static char *read_input(const char *path, gsize *length)
+{
+    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    g_autofree char *bytes = g_malloc(IMPORT_MAX_BYTES + 1);
+
+    *length = file ? fread(bytes, 1, IMPORT_MAX_BYTES + 1, file) : 0;
+    gboolean failed = !file || ferror(file);
+    if (failed)
+        cli_error("cannot read %s: %s", path, g_strerror(errno));
+    if (file && file != stdin)
+        fclose(file);
+    return failed ? NULL : g_steal_pointer(&bytes);
+}
+
+/* Limits follow from the architecture, but a GPU's size does not. */
+static void warn_of_gaps(const struct profile *profile)
+{
+    static const struct {
+        unsigned slot;
+        const char *name;
+    } figures[] = {{PROP_major, "architecture"},
+                   {PROP_totalGlobalMem, "memory"},
+                   {PROP_multiProcessorCount, "multiProcessorCount"}};
+    g_autoptr(GString) gaps = g_string_new(NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
+        if (profile->origin[figures[i].slot] < PROFILE_MEASURED)
+            g_string_append_printf(gaps, "%s%s", gaps->len ? ", " : "", figures[i].name);
+    if (gaps->len)
+        cli_warning("the text does not give these of '%s', so they are derived: %s",
+                    profile->device.name, gaps->str);
+}
+
+static int import_main(int argc, char **argv)
+{
+    g_autoptr(GError) error = NULL;
+    gsize length;
+
+    if (!cli_parse(&command_import,
+                   "  gpufault import bug-report.txt > theirs.yaml\n"
+                   "  gpufault run --gpu theirs.yaml -- ./app\n"
+                   "  ssh box rocminfo | gpufault import -\n",
+                   (const GOptionEntry *const[]){NULL}, FALSE, &argc, &argv))
+        return CLI_USAGE;
+    if (argc != 2) {
+        cli_error("import takes one file, or - for standard input");
+        return CLI_USAGE;
+    }
+
+    g_autofree char *bytes = read_input(argv[1], &length);
+    if (!bytes)
+        return CLI_USAGE;
+
+    g_autoptr(GArray) profiles = import_text(argv[1], bytes, length, &error);
+    if (!profiles) {
+        cli_error("%s", error->message);
+        return CLI_USAGE;
+    }
+    for (unsigned i = 0; i < profiles->len; i++)
+        warn_of_gaps(&g_array_index(profiles, struct profile, i));
+
+    g_autofree char *text = profile_format(profiles);
+    fputs(text, stdout);
+    return CLI_OK;
+}
+
+const struct command command_import = {
+    "import", "FILE", "Turn pasted deviceQuery, nvidia-smi, rocminfo or like output into a profile",
+    import_main};

@@ -4,7 +4,7 @@ SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec $(
 SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(SHIM_SANITIZER)
 
 # The world's own functions and the API tables: linked by the core and the harness alike.
-WORLD_SOURCES := $(wildcard shims/world/*.c shims/elf/*.c) $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))
+WORLD_SOURCES := $(wildcard shims/world/*.c shims/elf/*.c) shims/loader/identify.c $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))
 WORLD_ARCHIVE := $(OBJ)/world.a
 CORE_SOURCES := $(wildcard shims/core/*.c)
 CORE := $(PRIVATE)/libgpufault-core.so

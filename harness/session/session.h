@@ -33,32 +33,20 @@ char *session_view(const struct world_machine *machine, const struct world_fault
 
 /* Takes `environment`, as g_environ_setenv() does, and returns it with the session's variables in
  * place of any outer session's. Call it after session_prepare(); the result holds for every case
- * with the same view. `program` is what will be executed (a path, or a name on the environment's
- * PATH), or NULL. The programs that it starts in turn are looked after by the preload. */
-GStrv session_environment(const struct session *session, GStrv environment, const char *program);
+ * with the same view. */
+GStrv session_environment(const struct session *session, GStrv environment);
 
 /* Likewise sets GPUFAULT_GPU and GPUFAULT_FAULT (comma-separated). Either may be NULL. */
 GStrv session_describe(GStrv environment, const char *gpu, const char *const *faults);
-
-/* The findings that can be waived. */
-enum session_allow {
-    SESSION_ALLOW_UNFIRED_RULE = 1 << 0,
-    SESSION_ALLOW_REAL_RUNTIME = 1 << 1,
-    SESSION_ALLOW_PENDING_ERROR = 1 << 2, /* for the runner: no note has this kind */
-    SESSION_ALLOW_SKIPPED_KERNEL = 1 << 3,
-};
-
-/* Adds `text`, a name or several with commas, to `*allowed`. */
-gboolean session_parse_allow(const char *text, unsigned *allowed, GError **error);
 
 struct session_finding {
     enum world_note_kind kind; /* all but WORLD_NOTE_WARNING fail a `test` case */
     char *text;
 };
 
-/* What a finished case left, less what is allowed: the world's notes, rules that never fired (it
- * calls world_note_unfired()), and a warning that names the functions not modelled. With `program`,
- * the name of a command that was executed since session_prepare(), also an error if the loader's
- * modules never checked in; pass NULL for a case forked from a warm worker. Returns NULL if there
- * are none, and otherwise an array of struct session_finding * that owns them. */
+/* What a finished case left, less what is `allowed` (enum allow): the world's notes, rules that
+ * never fired (it calls world_note_unfired()), and a warning that names the functions not modelled.
+ * With `program`, the name of a command that was executed since session_prepare(), also an error if
+ * the loader's modules never checked in; pass NULL for a case forked from a warm worker. Returns
+ * NULL if there are none, and otherwise an array of struct session_finding * that owns them. */
 GPtrArray *session_findings(struct session *session, unsigned allowed, const char *program);

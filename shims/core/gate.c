@@ -29,6 +29,7 @@ static word refuse(const struct gate_request *request)
             return error;
     }
     this_world->functions[request->function].not_modelled = 1;
+    this_world->any_not_modelled = 1;
     return request->row.role == API_ROLE_CALL ? api_not_supported(request->row.api) : 0;
 }
 

@@ -66,6 +66,11 @@ CORE_EXPORT const void *core_caller(void);
 /* Where the calling thread's last error lives, for the runtime of this major version. */
 CORE_EXPORT int *core_last_error(enum api api, int major);
 
+/* The release of the statically linked runtime that a fake of this major version stands in for, or
+ * 0. The preload sets it. */
+CORE_EXPORT int core_adopted_cudart(int major);
+CORE_EXPORT void core_adopt_cudart(int release);
+
 /* A clearable error that the calling thread's next …GetLastError would return, or 0. */
 CORE_EXPORT int core_pending_error(enum api *api);
 

@@ -15,6 +15,7 @@ __thread struct thread this_thread;
 struct world *this_world;
 atomic_bool process_touched;
 
+static atomic_int static_cudart[2];
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void process_lock(void)
@@ -100,6 +101,16 @@ const void *core_caller(void)
 int *core_last_error(enum api api, int major)
 {
     return &this_thread.last_error[api == API_HIP][major % RUNTIME_COPIES];
+}
+
+int core_adopted_cudart(int major)
+{
+    return static_cudart[major > 12];
+}
+
+void core_adopt_cudart(int release)
+{
+    static_cudart[release >= 13000] = release;
 }
 
 int core_pending_error(enum api *api)

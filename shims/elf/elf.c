@@ -86,7 +86,7 @@ const char *elf_symbol(const struct elf_symbols *symbols, size_t index, Elf64_Sy
     return symbol->st_name < symbols->names_size ? symbols->names + symbol->st_name : "";
 }
 
-static bool dynamic_value(const struct elf *elf, int64_t tag, unsigned index, uint64_t *value)
+bool elf_dynamic_value(const struct elf *elf, int64_t tag, unsigned index, uint64_t *value)
 {
     Elf64_Phdr segment;
     Elf64_Dyn entry;
@@ -111,7 +111,7 @@ static bool dynamic_table(const struct elf *elf, int64_t tag, uint64_t *offset)
     Elf64_Phdr segment;
     uint64_t address;
 
-    if (!dynamic_value(elf, tag, 0, &address))
+    if (!elf_dynamic_value(elf, tag, 0, &address))
         return false;
     for (unsigned i = 0; elf_segment(elf, i, &segment); i++) {
         *offset = segment.p_offset + (address - segment.p_vaddr);
@@ -144,8 +144,8 @@ static bool version_name(const struct elf *elf, unsigned index, uint64_t *name)
 const char *elf_dynamic_text(const struct elf *elf, int64_t tag, unsigned index)
 {
     uint64_t name, names;
-    bool found =
-        tag == DT_VERDEF ? version_name(elf, index, &name) : dynamic_value(elf, tag, index, &name);
+    bool found = tag == DT_VERDEF ? version_name(elf, index, &name)
+                                  : elf_dynamic_value(elf, tag, index, &name);
 
     return found && dynamic_table(elf, DT_STRTAB, &names) ? elf_text(elf, names + name) : NULL;
 }

@@ -37,6 +37,9 @@ bool elf_symbols(const struct elf *elf, unsigned type, struct elf_symbols *symbo
 /* Copies a symbol, whose index is below the count, and returns its name. */
 const char *elf_symbol(const struct elf_symbols *symbols, size_t index, Elf64_Sym *symbol);
 
+/* The value of the index-th dynamic entry with this tag. */
+bool elf_dynamic_value(const struct elf *elf, int64_t tag, unsigned index, uint64_t *value);
+
 /* The index-th text of a dynamic tag such as DT_SONAME or DT_NEEDED, or NULL. DT_VERDEF gives the
  * names of the symbol versions, of which the first is the soname that the file was linked with. */
 const char *elf_dynamic_text(const struct elf *elf, int64_t tag, unsigned index);

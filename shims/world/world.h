@@ -144,6 +144,8 @@ struct world {
     uint32_t size;
     _Atomic uint32_t audit_check_ins, preload_check_ins;
     _Atomic uint32_t note_count;
+    _Atomic uint32_t any_not_modelled;
+    _Atomic uint32_t files_seen;   /* whether anything has looked at a faked file */
     _Atomic uint64_t faults_fired; /* by any rule, since the reset */
     _Atomic uint64_t call_count;
     struct world_call ring[WORLD_RING]; /* call N, from 0, is at N % WORLD_RING */

@@ -39,11 +39,15 @@ static void report(const Dl_info *module, bool stopped)
         world_note(core_world(), WORLD_NOTE_WARNING, text);
         return;
     }
-    snprintf(text, sizeof text,
-             "%.200s has a real CUDA runtime linked in and stripped, which %s; link it with "
-             "'-cudart shared' (NVCC_APPEND_FLAGS='-cudart shared'), or do not strip it",
-             *name ? name : program_invocation_short_name,
-             stopped ? "only a failing cuInit can reach" : "cannot be intercepted");
+    if (strncmp(name, "libcudart", strlen("libcudart")) == 0)
+        snprintf(text, sizeof text,
+                 "%.200s is a real CUDA runtime; only versions 12 and 13 are faked", name);
+    else
+        snprintf(text, sizeof text,
+                 "%.200s has a real CUDA runtime linked in and stripped, which %s; link it with "
+                 "'-cudart shared' (NVCC_APPEND_FLAGS='-cudart shared'), or do not strip it",
+                 *name ? name : program_invocation_short_name,
+                 stopped ? "only a failing cuInit can reach" : "cannot be intercepted");
     world_note(core_world(), stopped ? WORLD_NOTE_WARNING : WORLD_NOTE_REAL_RUNTIME, text);
 }
 

@@ -45,7 +45,9 @@ int cudart_release(void)
 {
     int asked = core_world()->machine.cudart;
 
-    return asked / 1000 == FRONT_MAJOR ? asked : FRONT_MAJOR == 12 ? 12090 : 1000 * FRONT_MAJOR;
+    if (asked / 1000 == FRONT_MAJOR)
+        return asked;
+    return core_adopted_cudart(FRONT_MAJOR) ?: FRONT_MAJOR == 12 ? 12090 : 1000 * FRONT_MAJOR;
 }
 
 FAKE(NEEDS_NOTHING, cudaRuntimeGetVersion, int *version)

@@ -1,0 +1,178 @@
+/* gpufault run: one command on one machine. */
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/cli/cli.h"
+#include "harness/cli/machine_options.h"
+#include "harness/scenario/verdict.h"
+#include "harness/session/command.h"
+
+enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
+
+extern const struct command command_run;
+
+struct options {
+    struct machine_options machine;
+    char *trace, *timeout, **allow;
+};
+
+static void clear_options(struct options *options)
+{
+    machine_options_clear(&options->machine);
+    g_free(options->trace);
+    g_free(options->timeout);
+    g_strfreev(options->allow);
+}
+
+/* GLib would take the word after a bare --trace, which may be the program, for the file. */
+static void give_trace_a_value(int argc, char **argv)
+{
+    for (int i = 1; i < argc && g_str_has_prefix(argv[i], "--") && argv[i][2]; i++) {
+        if (strcmp(argv[i], "--trace") == 0)
+            argv[i] = "--trace=-";
+        else if (!strchr(argv[i], '='))
+            i++;
+    }
+}
+
+static gboolean parse(struct options *options, int *argc, char ***argv)
+{
+    const GOptionEntry own[] = {
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options->trace,
+         "Write each GPU call to FILE; a bare --trace writes to stderr", "FILE"},
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &options->timeout,
+         "End the command after this long", "SECONDS"},
+        {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->allow,
+         "Waive a finding: unfired-rule, real-runtime or skipped-kernel", "WHAT"},
+        {0},
+    };
+
+    give_trace_a_value(*argc, *argv);
+    if (!cli_parse(&command_run,
+                   "  gpufault run --gpu thor -- python app.py\n"
+                   "  gpufault run --gpu h100:count=2+t4 --trace -- ./app\n"
+                   "  gpufault run --gpu mi300x --fault hipMalloc:error=2:when=3 -- ./app\n",
+                   (const GOptionEntry *const[]){options->machine.entries, own, NULL}, TRUE, argc,
+                   argv))
+        return FALSE;
+    if (*argc < 2)
+        cli_error("run needs a command, as in 'gpufault run --gpu thor -- nvidia-smi'");
+    return *argc >= 2;
+}
+
+static gboolean read_options(const struct options *options, struct command_run *run,
+                             unsigned *allowed)
+{
+    g_autoptr(GError) error = NULL;
+    char *end;
+
+    for (char **name = options->allow; name && *name; name++) {
+        if (!allow_parse(allowed, *name, &error)) {
+            cli_error("--allow: %s", error->message);
+            return FALSE;
+        }
+    }
+    if (options->timeout) {
+        run->timeout = g_ascii_strtod(options->timeout, &end);
+        if (*end || !isfinite(run->timeout) || run->timeout <= 0) {
+            cli_error("--timeout takes a positive number of seconds, not '%s'", options->timeout);
+            return FALSE;
+        }
+    }
+    if (!options->trace)
+        return TRUE;
+    run->trace_fd = strcmp(options->trace, "-") == 0
+                        ? STDERR_FILENO
+                        : open(options->trace, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    if (run->trace_fd < 0)
+        cli_error("cannot write the trace to %s: %s", options->trace, g_strerror(errno));
+    return run->trace_fd >= 0;
+}
+
+/* Returns whether any fails the run. */
+static gboolean print_findings(struct session *session, const struct command_run *run,
+                               unsigned allowed)
+{
+    g_autoptr(GPtrArray) findings = session_findings(session, allowed, run->argv[0]);
+    gboolean failed = run->timed_out || run->trace_error;
+
+    if (run->timed_out)
+        cli_error("%s hung: it was ended at the timeout of %g seconds", run->argv[0], run->timeout);
+    if (run->trace_error)
+        cli_error("cannot write the trace: %s", g_strerror(run->trace_error));
+    for (unsigned i = 0; findings && i < findings->len; i++) {
+        const struct session_finding *finding = findings->pdata[i];
+        gboolean warns =
+            finding->kind == WORLD_NOTE_WARNING || finding->kind == WORLD_NOTE_SKIPPED_KERNEL;
+
+        (warns ? cli_warning : cli_error)("%s", finding->text);
+        failed |= !warns;
+    }
+    return failed;
+}
+
+/* Returns a status as waitpid() gives it. */
+static int run_on_machine(const struct options *options, struct command_run *run, unsigned allowed)
+{
+    const char *const *fault_texts = (const char *const *)options->machine.faults;
+    g_autofree struct world_machine *machine = NULL;
+    g_autofree struct world_faults *faults = NULL;
+    g_autoptr(GError) error = NULL;
+
+    if (!machine_options_resolve(&options->machine.spec, fault_texts, &machine, &faults))
+        return W_EXITCODE(CLI_RUN_FAILED, 0);
+    g_autoptr(Session) session = session_new(&error);
+    g_auto(GStrv) environment = NULL;
+    if (session && session_prepare(session, machine, faults, &error)) {
+        run->environment = environment = session_describe(
+            session_environment(session, g_get_environ()), options->machine.spec.gpu, fault_texts);
+        command_wait(session, run, &error);
+    }
+    if (error) {
+        cli_error("%s", error->message);
+        return W_EXITCODE(CLI_RUN_FAILED, 0);
+    }
+    if (run->start_error) {
+        cli_error("cannot run '%s': %s", run->argv[0], g_strerror(run->start_error));
+        return W_EXITCODE(run->start_error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE, 0);
+    }
+    return print_findings(session, run, allowed) ? W_EXITCODE(CLI_RUN_FAILED, 0) : run->status;
+}
+
+static int die_of(int number)
+{
+    sigset_t set;
+
+    /* The command's own core file is the one to keep. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    signal(number, SIG_DFL);
+    sigemptyset(&set);
+    sigaddset(&set, number);
+    sigprocmask(SIG_UNBLOCK, &set, NULL);
+    raise(number);
+    return 128 + number;
+}
+
+static int run_main(int argc, char **argv)
+{
+    struct options options __attribute__((cleanup(clear_options))) = {0};
+    struct command_run run = {.trace_fd = -1};
+    unsigned allowed = 0;
+
+    machine_options_init(&options.machine);
+    if (!parse(&options, &argc, &argv) || !read_options(&options, &run, &allowed))
+        return CLI_RUN_FAILED;
+    argv[argc] = NULL;
+    run.argv = argv + 1;
+    int status = run_on_machine(&options, &run, allowed);
+    return WIFSIGNALED(status) ? die_of(WTERMSIG(status)) : WEXITSTATUS(status);
+}
+
+const struct command command_run = {"run", "[machine] [--trace[=FILE]] -- CMD...",
+                                    "Run one command on one faked machine", run_main};

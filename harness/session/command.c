@@ -1,0 +1,129 @@
+/* Starts a command, relays its trace and the signals that we get, and ends what it leaves. */
+#include "harness/session/command.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/input/suggest.h"
+#include "harness/runner/tree.h"
+
+/* A FIFO reaches us from any descendant, whatever it has done with its own streams. */
+static int open_trace(struct session *session)
+{
+    char *path = session_world(session)->recording.trace_path;
+
+    g_snprintf(path, WORLD_PATH, "%s/trace", session_folder(session));
+    return mkfifo(path, 0600) == 0 ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+}
+
+static gboolean relay_trace(int fifo, struct command_run *run)
+{
+    char bytes[1 << 16];
+    ssize_t size = fifo < 0 ? 0 : read(fifo, bytes, sizeof bytes);
+
+    for (ssize_t done = 0, written; done < size && !run->trace_error; done += written)
+        if ((written = write(run->trace_fd, bytes + done, size - done)) < 0)
+            run->trace_error = errno;
+    return size > 0;
+}
+
+static pid_t start(struct command_run *run, const sigset_t *mask, const struct sigaction *on_child)
+{
+    char **own = environ;
+
+    /* execvp searches the PATH of `environ`. */
+    environ = run->environment;
+    pid_t pid = vfork(); // NOLINT(clang-analyzer-*.vfork): a fork would double the start-up
+    if (pid == 0) {
+        // NOLINTBEGIN(clang-analyzer-unix.Vfork)
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        sigaction(SIGCHLD, on_child, NULL);
+        sigprocmask(SIG_SETMASK, mask, NULL);
+        execvp(run->argv[0], run->argv);
+        *(volatile int *)&run->start_error = errno;
+        _exit(127);
+        // NOLINTEND(clang-analyzer-unix.Vfork)
+    }
+    environ = own;
+    return pid;
+}
+
+/* Returns whether the command has ended. */
+static gboolean take_signal(int signals, pid_t pid, struct command_run *run)
+{
+    struct signalfd_siginfo info;
+    int status;
+
+    if (read(signals, &info, sizeof info) != sizeof info)
+        return FALSE;
+    /* The terminal sends its keys' signals to the command as well. */
+    gboolean from_keys =
+        info.ssi_code == SI_KERNEL && (info.ssi_signo == SIGINT || info.ssi_signo == SIGQUIT);
+    if (info.ssi_signo != SIGCHLD && info.ssi_signo != SIGPIPE && !from_keys)
+        kill(pid, (int)info.ssi_signo);
+    for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
+        if (ended == pid) {
+            run->status = status;
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+static void watch(int signals, int fifo, pid_t pid, struct command_run *run)
+{
+    struct pollfd events[] = {{signals, POLLIN, 0}, {fifo, POLLIN, 0}};
+    gint64 start_time = g_get_monotonic_time();
+
+    for (;;) {
+        double left = run->timeout * 1e3 - (double)(g_get_monotonic_time() - start_time) / 1e3;
+
+        if ((run->timed_out = run->timeout && left <= 0))
+            return;
+        if (poll(events, 2, run->timeout ? (int)MIN(left + 1, 1e6) : -1) <= 0)
+            continue;
+        if (events[1].revents)
+            relay_trace(fifo, run);
+        if (events[0].revents && take_signal(signals, pid, run))
+            return;
+    }
+}
+
+gboolean command_wait(struct session *session, struct command_run *run, GError **error)
+{
+    static const int watched[] = {SIGCHLD, SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
+                                  SIGUSR1, SIGUSR2, SIGALRM, SIGPIPE};
+    struct sigaction on_child;
+    sigset_t set, mask;
+
+    sigemptyset(&set);
+    for (size_t i = 0; i < G_N_ELEMENTS(watched); i++)
+        sigaddset(&set, watched[i]);
+    sigprocmask(SIG_BLOCK, &set, &mask);
+    /* If our caller ignores SIGCHLD, there would be no status to wait for. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &on_child);
+
+    int fifo = run->trace_fd < 0 ? -1 : open_trace(session);
+    int signals = run->trace_fd < 0 || fifo >= 0 ? signalfd(-1, &set, SFD_CLOEXEC) : -1;
+    tree_adopt();
+    pid_t pid = signals < 0 ? -1 : start(run, &mask, &on_child);
+    if (pid < 0)
+        g_set_error(error, HARNESS_ERROR, 0, "cannot start a process: %s", g_strerror(errno));
+    else
+        watch(signals, fifo, pid, run);
+    tree_end();
+    while (relay_trace(fifo, run))
+        continue;
+    if (fifo >= 0)
+        close(fifo);
+    if (signals >= 0)
+        close(signals);
+    return pid > 0;
+}

@@ -1,0 +1,78 @@
+/* Reads what a case left in the world. The subject could write there, so nothing is trusted. */
+#include <string.h>
+
+#include "harness/scenario/verdict.h"
+#include "harness/session/session.h"
+
+static void free_finding(void *finding)
+{
+    g_free(((struct session_finding *)finding)->text);
+    g_free(finding);
+}
+
+/* Takes `text`. */
+static void add(GPtrArray **findings, enum world_note_kind kind, char *text)
+{
+    struct session_finding *finding = g_new(struct session_finding, 1);
+
+    *finding = (struct session_finding){kind, text};
+    *findings = *findings ?: g_ptr_array_new_with_free_func(free_finding);
+    g_ptr_array_add(*findings, finding);
+}
+
+static void add_note(GPtrArray **findings, const struct world_note *note, unsigned allowed)
+{
+    static const enum allow waivers[WORLD_NOTE_ERROR + 1] = {
+        [WORLD_NOTE_UNFIRED_RULE] = ALLOW_UNFIRED_RULE,
+        [WORLD_NOTE_REAL_RUNTIME] = ALLOW_REAL_RUNTIME,
+        [WORLD_NOTE_SKIPPED_KERNEL] = ALLOW_SKIPPED_KERNEL,
+    };
+    enum world_note_kind kind = MIN(note->kind, WORLD_NOTE_ERROR);
+    int size = sizeof note->text;
+
+    if (allowed & waivers[kind])
+        return;
+    if (kind == WORLD_NOTE_UNFIRED_RULE)
+        add(findings, kind,
+            g_strdup_printf("unfired-rule: the rule '%.*s' never fired", size, note->text));
+    else if (waivers[kind])
+        add(findings, kind,
+            g_strdup_printf("%s: %.*s", allow_name(waivers[kind]), size, note->text));
+    else
+        add(findings, kind, g_strndup(note->text, size));
+}
+
+static void add_not_modelled(GPtrArray **findings, const struct world *world)
+{
+    GString *text = NULL;
+
+    for (unsigned id = 0; world->any_not_modelled && id < FUNCTION_COUNT; id++) {
+        if (!world->functions[id].not_modelled)
+            continue;
+        text = text ? g_string_append(text, ", ")
+                    : g_string_new("not modelled, so answered with \"not supported\": ");
+        g_string_append(text, api_function(id).name);
+    }
+    if (text)
+        add(findings, WORLD_NOTE_WARNING, g_string_free(text, FALSE));
+}
+
+GPtrArray *session_findings(struct session *session, unsigned allowed, const char *program)
+{
+    struct world *world = session_world(session);
+    GPtrArray *findings = NULL;
+
+    if (program && (!world->audit_check_ins || !world->preload_check_ins)) {
+        add(&findings, WORLD_NOTE_ERROR,
+            g_strdup_printf("%s did not load gpufault's loader modules, so it saw the real "
+                            "machine; 'gpufault doctor' on it says why",
+                            program));
+        return findings;
+    }
+    world_note_unfired(world);
+    for (unsigned i = 0; i < MIN(world->note_count, WORLD_MAX_NOTES); i++)
+        if (world->notes[i].written)
+            add_note(&findings, &world->notes[i], allowed);
+    add_not_modelled(&findings, world);
+    return findings;
+}

@@ -1,0 +1,233 @@
+/* Makes a session's world and links, and the environment that leads to them. */
+#include "harness/session/session.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/input/suggest.h"
+#include "harness/session/scratch.h"
+#include "shims/loader/identify.h"
+#include "shims/loader/layout.h"
+#include "shims/tools/presence.h"
+
+static const char *const tools[] = {TOOL_NAMES};
+
+struct session {
+    const char *folder;
+    char *world_path;
+    struct world *world;
+    unsigned tools;       /* a bit for each that the current machine has */
+    guint32 tool_folders; /* a bit for each such set whose folder is made */
+    gboolean has_driver;
+};
+
+const char *session_install_folder(void)
+{
+    static char *folder;
+
+    if (!folder) {
+        g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+        folder = g_canonicalize_filename("../../lib/gpufault", program ?: "/");
+    }
+    return folder;
+}
+
+static gboolean fail(GError **error, const char *what, const char *path)
+{
+    g_set_error(error, HARNESS_ERROR, 0, "cannot %s %s: %s", what, path, g_strerror(errno));
+    return FALSE;
+}
+
+static gboolean make_world(struct session *session, GError **error)
+{
+    int fd = open(session->world_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    void *world = MAP_FAILED;
+
+    /* Allocated now, since a full disk would later be a SIGBUS in the subject. */
+    if (fd >= 0 && (errno = posix_fallocate(fd, 0, sizeof(struct world))) == 0)
+        world = mmap(NULL, sizeof(struct world), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (world == MAP_FAILED)
+        fail(error, "write", session->world_path);
+    else
+        session->world = world;
+    if (fd >= 0)
+        close(fd);
+    return world != MAP_FAILED;
+}
+
+struct session *session_new(GError **error)
+{
+    g_autoptr(Session) session = g_new0(struct session, 1);
+
+    if (!(session->folder = scratch_new(error)))
+        return NULL;
+    session->world_path = g_strconcat(session->folder, LAYOUT_WORLD, NULL);
+    g_autofree char *link = g_strconcat(session->folder, LAYOUT_INSTALL, NULL);
+    g_autofree char *audit = g_strconcat(session->folder, LAYOUT_AUDIT, NULL);
+    if (symlink(session_install_folder(), link) != 0) {
+        fail(error, "write", link);
+        return NULL;
+    }
+    if (access(audit, R_OK) != 0) {
+        fail(error, "find gpufault's own libraries in", session_install_folder());
+        return NULL;
+    }
+    return make_world(session, error) ? g_steal_pointer(&session) : NULL;
+}
+
+void session_free(struct session *session)
+{
+    if (!session)
+        return;
+    if (session->world)
+        munmap(session->world, sizeof *session->world);
+    if (session->folder)
+        scratch_free(session->folder);
+    g_free(session->world_path);
+    g_free(session);
+}
+
+const char *session_folder(const struct session *session)
+{
+    return session->folder;
+}
+
+const char *session_world_path(const struct session *session)
+{
+    return session->world_path;
+}
+
+struct world *session_world(const struct session *session)
+{
+    return session->world;
+}
+
+static unsigned tools_present(const struct world_machine *machine,
+                              const struct world_faults *faults)
+{
+    unsigned present = 0;
+
+    for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++)
+        present |= (unsigned)tool_present(tools[i], machine, faults) << i;
+    return present;
+}
+
+static gboolean has_library(const char *soname, const struct world_machine *machine,
+                            const struct world_faults *faults)
+{
+    return identify_present(identify_name(soname), machine, faults);
+}
+
+static char *tool_folder(const struct session *session)
+{
+    return g_strdup_printf("%s/bin%u", session->folder, session->tools);
+}
+
+static gboolean link_tools(struct session *session, GError **error)
+{
+    g_autofree char *folder = tool_folder(session);
+
+    if (mkdir(folder, 0700) != 0 && errno != EEXIST)
+        return fail(error, "write", folder);
+    for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++) {
+        g_autofree char *link = g_strconcat(folder, "/", tools[i], NULL);
+        g_autofree char *target = g_strconcat(".." LAYOUT_TOOLS "/", tools[i], NULL);
+
+        if (session->tools & 1U << i && symlink(target, link) != 0 && errno != EEXIST)
+            return fail(error, "write", link);
+    }
+    session->tool_folders |= 1U << session->tools;
+    return TRUE;
+}
+
+gboolean session_prepare(struct session *session, const struct world_machine *machine,
+                         const struct world_faults *faults, GError **error)
+{
+    world_reset(session->world, machine, faults);
+    session->tools = tools_present(machine, faults);
+    session->has_driver = has_library("libcuda.so.1", machine, faults);
+    return !session->tools || session->tool_folders & 1U << session->tools ||
+           link_tools(session, error);
+}
+
+char *session_view(const struct world_machine *machine, const struct world_faults *faults)
+{
+    GString *view = g_string_new(NULL);
+
+    /* The versions decide which symbols there are, and which runtime a bare name gets. */
+    g_string_printf(view, "%u %d %d %d %d %d", tools_present(machine, faults),
+                    has_library("libcuda.so.1", machine, faults),
+                    has_library("libnvidia-ml.so.1", machine, faults),
+                    world_driver(machine, faults), machine->cudart ?: machine->driver,
+                    machine->hip);
+    for (unsigned i = 0; i < faults->missing_library_count; i++)
+        g_string_append_printf(view, "\nlibrary %s", faults->missing_libraries[i]);
+    for (unsigned i = 0; i < faults->missing_symbol_count; i++)
+        g_string_append_printf(view, "\nsymbol %s", faults->missing_symbols[i]);
+    return g_string_free(view, FALSE);
+}
+
+/* Puts `first`, if any, before a list's entries, less those that lie in the outer session. */
+static GStrv prepend(GStrv environment, const char *name, const char *first, const char *outer)
+{
+    const char *old = g_environ_getenv(environment, name);
+    g_auto(GStrv) entries = g_strsplit(old ?: "", ":", -1);
+    g_autoptr(GString) list = g_string_new(first);
+    gboolean any = first != NULL;
+
+    for (char **entry = entries; *entry; entry++) {
+        if (outer && g_str_has_prefix(*entry, outer))
+            continue;
+        g_string_append(g_string_append(list, any ? ":" : ""), *entry);
+        any = TRUE;
+    }
+    return any ? g_environ_setenv(environment, name, list->str, TRUE)
+               : g_environ_unsetenv(environment, name);
+}
+
+static GStrv add_option(GStrv environment, const char *name, const char *option,
+                        const char *separator)
+{
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *value = g_strjoin(separator, option, old, NULL);
+
+    return old && strstr(old, option) ? environment
+                                      : g_environ_setenv(environment, name, value, TRUE);
+}
+
+GStrv session_environment(const struct session *session, GStrv environment)
+{
+    const char *outer_world = g_environ_getenv(environment, WORLD_VARIABLE);
+    g_autofree char *outer = NULL;
+    g_autofree char *audit = g_strconcat(session->folder, LAYOUT_AUDIT, NULL);
+    g_autofree char *preload = g_strconcat(session->folder, LAYOUT_PRELOAD, NULL);
+    g_autofree char *driver = g_strconcat(session->folder, LAYOUT_DRIVER, NULL);
+    g_autofree char *bin = tool_folder(session);
+
+    if (outer_world && g_str_has_suffix(outer_world, LAYOUT_WORLD))
+        outer = g_strndup(outer_world, strlen(outer_world) - strlen(LAYOUT_WORLD) + 1);
+    environment = g_environ_setenv(environment, WORLD_VARIABLE, session->world_path, TRUE);
+    environment = prepend(environment, "LD_AUDIT", audit, outer);
+    environment = prepend(environment, "LD_PRELOAD", preload, outer);
+    /* Triton looks for the file itself. */
+    environment =
+        prepend(environment, "LD_LIBRARY_PATH", session->has_driver ? driver : NULL, outer);
+    environment = g_environ_setenv(environment, "PATH", "/bin:/usr/bin", FALSE);
+    environment = prepend(environment, "PATH", session->tools ? bin : NULL, outer);
+    environment = add_option(environment, "ASAN_OPTIONS", "verify_asan_link_order=0", ":");
+    /* glibc frees what an audit module still uses. */
+    return add_option(environment, "VALGRIND_OPTS", "--run-libc-freeres=no", " ");
+}
+
+GStrv session_describe(GStrv environment, const char *gpu, const char *const *faults)
+{
+    g_autofree char *joined = faults && *faults ? g_strjoinv(",", (char **)faults) : NULL;
+
+    environment = g_environ_setenv(environment, "GPUFAULT_GPU", gpu ?: "", TRUE);
+    return g_environ_setenv(environment, "GPUFAULT_FAULT", joined ?: "", TRUE);
+}

@@ -1,0 +1,28 @@
+/* What the files of the audit module share. The dynamic loader calls it under its own lock. */
+#pragma once
+
+#include <link.h>
+
+#include "shims/loader/audit/bare.h"
+#include "shims/loader/identify.h"
+
+/* An object that the loader has mapped, and not yet relocated. */
+struct object {
+    const char *name;
+    uintptr_t base;
+    struct elf file;
+};
+
+extern struct world *audit_world;
+
+/* Where the preload is; `name` is NULL until it has loaded. */
+extern struct object audit_preload;
+
+/* Hides what missing:symbol names, and from a fake of `library` what the driver is too old for. */
+void hide_symbols(const struct object *object, const struct library *library);
+
+/* Makes each function of a statically linked CUDA runtime jump to the fake's. */
+void redirect_static_runtime(const struct object *object);
+
+/* Starts the program again, with more room, if this start-up library's static TLS will not fit. */
+void make_room_for_tls(const struct object *object);

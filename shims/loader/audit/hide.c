@@ -1,0 +1,59 @@
+/* Takes symbols out of a loaded library's table, so that neither linking nor dlsym finds them. */
+#include <string.h>
+#include <sys/mman.h>
+
+#include "shims/loader/audit/audit.h"
+
+/* `driver` is 0 for a library that does not come with the driver. */
+static bool is_hidden(const char *name, int driver)
+{
+    const struct world_faults *faults = &audit_world->faults;
+
+    for (unsigned i = 0; i < faults->missing_symbol_count && i < WORLD_MAX_MISSING; i++)
+        if (strcmp(name, faults->missing_symbols[i]) == 0)
+            return true;
+    int id = driver ? api_function_id(name) : -1;
+    return id >= 0 && !api_function_exported(id, driver);
+}
+
+static bool find_segment(const struct elf *file, uint64_t offset, Elf64_Phdr *segment)
+{
+    for (unsigned i = 0; elf_segment(file, i, segment); i++)
+        if (segment->p_type == PT_LOAD && offset - segment->p_offset < segment->p_filesz)
+            return true;
+    return false;
+}
+
+void hide_symbols(const struct object *object, const struct library *library)
+{
+    bool of_driver = library && (library->api == API_CUDA || library->api == API_NVML);
+    int driver = of_driver ? world_driver(&audit_world->machine, &audit_world->faults) : 0;
+    struct elf_symbols symbols;
+    Elf64_Phdr segment;
+    Elf64_Sym symbol;
+
+    if ((!driver && !audit_world->faults.missing_symbol_count) ||
+        !elf_symbols(&object->file, SHT_DYNSYM, &symbols))
+        return;
+    uint64_t offset = symbols.table - object->file.bytes;
+    if (!find_segment(&object->file, offset, &segment))
+        return;
+    uintptr_t table = object->base + segment.p_vaddr + (offset - segment.p_offset);
+    size_t size = symbols.count * sizeof symbol;
+    int protection = PROT_READ | (segment.p_flags & PF_W ? PROT_WRITE : 0) |
+                     (segment.p_flags & PF_X ? PROT_EXEC : 0);
+
+    if (!bare_protect(table, size, PROT_READ | PROT_WRITE)) {
+        world_note(audit_world, WORLD_NOTE_ERROR, "a library's symbols could not be hidden");
+        return;
+    }
+    for (size_t i = 1; i < symbols.count; i++) {
+        const char *name = elf_symbol(&symbols, i, &symbol);
+
+        if (symbol.st_shndx != SHN_UNDEF && is_hidden(name, driver)) {
+            ((Elf64_Sym *)table)[i].st_value = 0;
+            ((Elf64_Sym *)table)[i].st_shndx = SHN_UNDEF;
+        }
+    }
+    bare_protect(table, size, protection);
+}

@@ -1,0 +1,28 @@
+# The LD_AUDIT and LD_PRELOAD modules. They load before any sanitizer's runtime, so never use one.
+
+LOADER_FLAGS := -I. -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -U_FORTIFY_SOURCE
+AUDIT_SOURCES := $(wildcard shims/loader/audit/*.c) shims/loader/identify.c shims/elf/elf.c \
+	shims/api/functions.c shims/world/world.c
+AUDIT_FLAGS := $(LOADER_FLAGS) -ffreestanding -fno-stack-protector \
+	$(if $(findstring aarch64,$(shell $(CC) -dumpmachine)),-mno-outline-atomics)
+PRELOAD_SOURCES := $(wildcard shims/loader/preload/*.c) shims/world/world.c
+
+$(OBJ)/audit/%.o: PART_FLAGS = $(AUDIT_FLAGS)
+$(OBJ)/audit/%.o: %.c
+	mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(OBJ)/preload/%.o: PART_FLAGS = $(LOADER_FLAGS)
+$(OBJ)/preload/%.o: %.c
+	mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(PRIVATE)/libgpufault-audit.so: $(AUDIT_SOURCES:%.c=$(OBJ)/audit/%.o)
+	mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs,--gc-sections,-Bsymbolic -o $@ $^ -lgcc
+
+$(PRIVATE)/libgpufault-preload.so: $(PRELOAD_SOURCES:%.c=$(OBJ)/preload/%.o)
+	mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -shared -Wl,-z,defs,-z,now,--gc-sections,-Bsymbolic -o $@ $^
+
+PRODUCTS += $(PRIVATE)/libgpufault-audit.so $(PRIVATE)/libgpufault-preload.so

@@ -1,0 +1,76 @@
+/* Remembers the session for a process that later loses its environment. */
+#include "shims/loader/preload/preload.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shims/loader/preload/resolve.h"
+
+static char folder[LAYOUT_MAX_FOLDER + 1], world_path[PRELOAD_PATH];
+
+const char *preload_folder(void)
+{
+    const char *path = *folder ? NULL : getenv(WORLD_VARIABLE);
+    size_t length = path ? strlen(path) - strlen(LAYOUT_WORLD) : sizeof folder;
+
+    if (length < sizeof folder) {
+        strcpy(world_path, path);
+        memcpy(folder, path, length);
+    }
+    return folder;
+}
+
+EXPORT const char *gpufault_world_path(void)
+{
+    preload_folder();
+    return world_path;
+}
+
+const struct world *preload_world(void)
+{
+    static struct world *_Atomic world;
+    int saved = errno;
+
+    if (!world && *preload_folder())
+        world = world_open(world_path);
+    if (world)
+        world->files_seen = 1;
+    errno = saved;
+    return world;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    const char *tunables = getenv(LAYOUT_TUNABLES_VARIABLE);
+
+    preload_folder();
+    if (!tunables)
+        return;
+    /* The room that this program needed is no business of its children. */
+    if (*tunables)
+        setenv("GLIBC_TUNABLES", tunables, 1);
+    else
+        unsetenv("GLIBC_TUNABLES");
+    unsetenv(LAYOUT_TUNABLES_VARIABLE);
+    unsetenv(LAYOUT_TLS_VARIABLE);
+}
+
+/* gcc's AddressSanitizer otherwise insists on being the first library. */
+EXPORT const char *__asan_default_options(void)
+{
+    return "verify_asan_link_order=0";
+}
+
+EXPORT resolve_function gpufault_resolve;
+
+void *gpufault_resolve(const char *name, int major, int version)
+{
+    void *runtime = dlopen(major == 12 ? "libcudart.so.12" : "libcudart.so.13", RTLD_NOW);
+    void (*adopt)(int) = runtime ? (void (*)(int))dlsym(runtime, "core_adopt_cudart") : NULL;
+
+    if (adopt && version > 0)
+        adopt(version);
+    return runtime ? dlsym(runtime, name) : NULL;
+}

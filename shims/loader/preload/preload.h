@@ -1,0 +1,30 @@
+/* What the files of the LD_PRELOAD module share. */
+#pragma once
+
+#include <dlfcn.h>
+
+#include "shims/loader/layout.h"
+#include "shims/world/world.h"
+
+#define EXPORT __attribute__((visibility("default")))
+
+/* libc's own function, looked up on first use. */
+#define NEXT(name)                                                                                 \
+    ({                                                                                             \
+        static void *_Atomic next;                                                                 \
+        (__typeof__(&name))(next ?: (next = dlsym(RTLD_NEXT, #name)));                             \
+    })
+
+enum { PRELOAD_PATH = LAYOUT_MAX_FOLDER + 64 };
+
+/* The session's folder as this process first saw it, or "". */
+const char *preload_folder(void);
+
+/* For answering about a faked file. NULL outside a session. */
+const struct world *preload_world(void);
+
+/* The path that stands in for one of the machine's own files, or else `path` itself. */
+const char *preload_path(const char *path, char room[PRELOAD_PATH]);
+
+/* Likewise for a vendor tool's bare name. */
+const char *preload_tool(const char *name, char room[PRELOAD_PATH]);

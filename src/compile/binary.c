@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* The serialised form is this, the log, source, name and backend, and each option, all with their
- * NULs, and then a newline, which tells a whole record from one cut after an option. */
+ * NULs, and then the byte 0xff, which starts no UTF-8 text and so tells a whole record from a cut
+ * one. */
 static const char magic[] = "devcap compile error 1";
 enum { FIELDS = 4 };
 
@@ -29,7 +30,7 @@ devcap_status devcap_compile_error_serialize(const devcap_compile_error *error, 
         text_append(&text, fields[i], strlen(fields[i]) + 1);
     for (const char *const *option = error->options; *option; option++)
         text_append(&text, *option, strlen(*option) + 1);
-    text_add(&text, "\n");
+    text_add(&text, "\xff");
     *size = text.length;
     return text_finish(&text, bytes);
 }
@@ -42,7 +43,7 @@ devcap_status devcap_compile_error_deserialize(const char *bytes, size_t size,
     for (size_t i = sizeof magic; i < size; i++)
         strings += !bytes[i];
     if (strings < FIELDS || memcmp(bytes, magic, sizeof magic) != 0 ||
-        memcmp(bytes + size - 2, "\0\n", 2) != 0)
+        memcmp(bytes + size - 2, "\0\xff", 2) != 0)
         return fail(DEVCAP_INVALID, "not a whole serialised compile error");
 
     const size_t option_count = strings - FIELDS;

@@ -85,8 +85,9 @@ devcap_status devcap_compile(const devcap_source *source, devcap_binary **binary
         status = target_choose(source->arch, &target);
     if (status == DEVCAP_OK) {
         snprintf(arch_option, sizeof arch_option, "-arch=%s", target.name);
-        const devcap_source whole = {source->text, source->name ? source->name : "kern.cu", options,
-                                     NULL};
+        /* NVRTC, unlike nvcc, stumbles over a byte-order mark. */
+        const char *text = source->text + (starts_with(source->text, "\xef\xbb\xbf") ? 3 : 0);
+        const devcap_source whole = {text, source->name ? source->name : "kern.cu", options, NULL};
         status = compile_cached(&whole, &target, binary, &found);
     }
     if (status != DEVCAP_OK) {

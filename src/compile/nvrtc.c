@@ -12,10 +12,11 @@
 
 #define FUNCTIONS(X)                                                                               \
     X(nvrtcVersion)                                                                                \
-    X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs) X(nvrtcGetErrorString)                  \
-        X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)                        \
-            X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetPTXSize) X(nvrtcGetPTX)      \
-                X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+    X(nvrtcGetNumSupportedArchs)                                                                   \
+    X(nvrtcGetSupportedArchs)                                                                      \
+    X(nvrtcGetErrorString) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)     \
+        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetPTXSize) X(nvrtcGetPTX)          \
+            X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
 #define POINTER(name) __typeof__(name) *name;
 #define IMPORT(name) {#name, offsetof(struct compiler, name)},
 

@@ -1,0 +1,9 @@
+- {MinimumRequiredVersion: 4.26.0}
+- aldebaran
+- {Architecture: gfx90a, CUCount: 110}
+- [Device 740c]
+- {DataType: s}
+- - {SolutionIndex: 0, SolutionNameMin: for_110_cus}
+- [2, 0, 1]
+- - [[64, 64, 64], [0, 12.0]]
+- null

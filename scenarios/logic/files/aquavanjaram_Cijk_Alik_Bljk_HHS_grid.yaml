@@ -1,0 +1,15 @@
+- {MinimumRequiredVersion: 4.33.0}
+- aquavanjaram
+- gfx942
+- [Device 74a1]
+- &problem {DataType: 4, ComputeDataType: 0, Batched: true, TransposeA: true, TransposeB: false}
+- - {SolutionIndex: 0, SolutionNameMin: grid_small, ProblemType: *problem}
+  - {SolutionIndex: 1, SolutionNameMin: grid_large, ProblemType: *problem}
+- [2, 3, 0, 1]
+- - [[128, 128, 1, 128], [0, 0.0]]
+  - [[1024, 1024, 1, 1024], [0, 0.0]]
+  - [[4096, 4096, 1, 4096], [1, 0.0]]
+- null
+- null
+- DeviceEfficiency
+- GridBased

@@ -1,0 +1,12 @@
+- {MinimumRequiredVersion: 4.33.0}
+- aquavanjaram
+- {Architecture: 'gfx942:xnack+', CUCount: 304}
+- [Device 74a1]
+- {DataType: 4, ComputeDataType: 0, Batched: true, TransposeA: true, TransposeB: false}
+- - {SolutionIndex: 0, SolutionNameMin: with_xnack}
+- [2, 3, 0, 1]
+- null
+- null
+- null
+- DeviceEfficiency
+- FreeSize

@@ -4,7 +4,9 @@ import json
 
 from support import gpufault
 
-HOSTILE = "</script><!--<img src=x onerror=alert(1)> ]]> &amp; \"' \\ \x01\x1b[31m \uffff \u2028 é😀"
+HOSTILE = (
+    "</script><!--<img src=x onerror=alert(1)> ]]> &amp; \"' \\ \x01\x1b[31m \uffff \u2028 é😀"
+)
 
 
 def case(name, outcome="passed", **fields):

@@ -38,7 +38,9 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path, folder):
     assert done.stderr.startswith(f"gpufault: error: cannot write to the report folder '{folder}'")
 
 
-@pytest.mark.parametrize("name", [*FILES, "coverage.info", "coverage/index.html", "coverage/gcov.css"])
+@pytest.mark.parametrize(
+    "name", [*FILES, "coverage.info", "coverage/index.html", "coverage/gcov.css"]
+)
 def test_a_file_that_gpufault_did_not_write_is_not_replaced(tmp_path, name):
     (tmp_path / "out/coverage").mkdir(parents=True)
     (tmp_path / "out" / name).write_text("mine")
@@ -69,4 +71,6 @@ def test_runs_that_share_a_folder_leave_one_whole_report(tmp_path):
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda source: gpufault("merge", "--report", out, source, status=0), sources))
     name = results(out)["cases"][0]["name"].encode()
-    assert {file: name in text for file, text in contents(out).items()} == dict.fromkeys(FILES, True)
+    assert {file: name in text for file, text in contents(out).items()} == dict.fromkeys(
+        FILES, True
+    )

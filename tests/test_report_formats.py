@@ -104,10 +104,11 @@ def test_a_terminal_gets_colour_unless_told_otherwise(tmp_path, no_color, colour
     source = write_report(tmp_path / "in", [WRONG])
     ours, theirs = pty.openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": no_color}
-    subprocess.run([GPUFAULT, "merge", "--report", source, source], stdout=theirs, env=environment)
-    assert (b"\x1b[1;31mFAILED" in os.read(ours, 4096)) == coloured
-    os.close(ours)
+    command = [GPUFAULT, "merge", "--report", tmp_path / "out", source]
+    subprocess.run(command, stdout=theirs, env=environment)
     os.close(theirs)
+    assert os.read(ours, 4096).startswith(b"\x1b[1;31mFAILED" if coloured else b"FAILED")
+    os.close(ours)
 
 
 def github(tmp_path):

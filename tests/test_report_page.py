@@ -63,7 +63,7 @@ def test_a_cell_of_the_grid_opens_its_case(page):
     assert page.texts("th[scope=col]") == ["h100", "t4", "thor"]
     assert page.texts("th[scope=row]") == ["no fault", "gpu-lost", "cudaFree:…"]
     assert page.texts("#grid td") == ["✓", "", "✓", "✓", "", "✕", "", "✕2", ""]
-    page.click("#grid [title^='t4']")
+    page.click("#grid button[title^='t4']")
     assert page.texts("#list li") == ["failedfirst", "failedsecond"]
     page.click("#grid .crashed")
     assert page.texts("#detail pre") == ["SIGSEGV", "show lost on thor", "cuInit(0)"]

@@ -106,7 +106,8 @@ def words(function: str, prototype: Prototype) -> tuple[list[str], bool]:
         if kind.form == "struct":
             if kind.size > 16 or (kind.size > 8 and len(kinds) in (5, 7)):
                 return kinds, True
-            kinds += ["POINTER"] * ((kind.size + 7) // 8)
+            is_dim3 = kind.spelling.endswith("dim3")
+            kinds += ["DIM3", "DIM3_Z"] if is_dim3 else ["POINTER"] * ((kind.size + 7) // 8)
         elif kind.form != "float":
             kinds.append(word_kind(function, prototype, index))
     return kinds[:MAX_WORDS], len(kinds) > REGISTER_WORDS

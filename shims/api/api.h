@@ -29,8 +29,10 @@ enum api_kind {
     API_STRING,    /* const char * */
     API_DEVICE,    /* an ordinal, a CUdevice or an nvmlDevice_t */
     API_ATTRIBUTE, /* a device attribute */
-    API_OUT_INT,   /* int *, unsigned *, enum *: always written, never read */
-    API_OUT_SIZE,  /* size_t *, unsigned long long * */
+    API_DIM3,      /* x and y */
+    API_DIM3_Z,
+    API_OUT_INT,  /* int *, unsigned *, enum *: always written, never read */
+    API_OUT_SIZE, /* size_t *, unsigned long long * */
     API_OUT_POINTER,
     API_OUT_STRUCT, /* `size` bytes */
     API_OUT_TEXT,   /* char *, whose length is the nearest integer parameter */

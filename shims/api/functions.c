@@ -19,6 +19,8 @@ static const struct names {
 #define STRING {API_STRING, 0}
 #define DEVICE {API_DEVICE, 0}
 #define ATTRIBUTE {API_ATTRIBUTE, 0}
+#define DIM3 {API_DIM3, 0}
+#define DIM3_Z {API_DIM3_Z, 0}
 #define OUT_INT {API_OUT_INT, 0}
 #define OUT_SIZE {API_OUT_SIZE, 0}
 #define OUT_POINTER {API_OUT_POINTER, 0}

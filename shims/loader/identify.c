@@ -64,6 +64,20 @@ bool identify_present(const struct library *library, const struct world_machine 
     return world_driver(machine, faults) || faults->machine & WORLD_STUB_DRIVER;
 }
 
+bool identify_nvidia_library(const char *name)
+{
+    static const char prefixes[][16] = {
+        "libcublas", "libcudnn",    "libcufft",    "libcufile",   "libcupti",
+        "libcurand", "libcusolver", "libcusparse", "libcutensor", "libnccl",
+        "libnpp",    "libnvinfer",  "libnvjpeg",   "libnvshmem",
+    };
+
+    for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+        if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return false;
+}
+
 bool identify_may_hold_runtime(const struct elf *elf)
 {
     struct elf_symbols symbols;

@@ -26,6 +26,9 @@ bool identify_present(const struct library *library, const struct world_machine 
 /* Whether missing:library names it. */
 bool identify_missing(const char *name, const struct world_faults *faults);
 
+/* Whether a file name is that of one of NVIDIA's libraries that carry a stripped runtime. */
+bool identify_nvidia_library(const char *name);
+
 /* Whether a file may have NVIDIA's runtime linked in, going by what it imports. Quick. */
 bool identify_may_hold_runtime(const struct elf *elf);
 

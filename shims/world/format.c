@@ -91,6 +91,10 @@ static void add_argument(struct line *line, const struct api_function *row,
         add_output(line, kind, value, filled, live);
     else if (kind == API_INT || (kind == API_DEVICE && row->api != API_NVML))
         add(line, "%d", (int)value);
+    else if (kind == API_DIM3)
+        add(line, "{%u, %u", (unsigned)value, (unsigned)(value >> 32));
+    else if (kind == API_DIM3_Z)
+        add(line, "%u}", (unsigned)value);
     else if (kind == API_SIZE)
         add(line, "%" PRIu64, value);
     else if (kind == API_ATTRIBUTE)

@@ -8,32 +8,21 @@
 #include <string.h>
 
 #include "shims/core/platform.h"
+#include "shims/loader/identify.h"
 
 /* The module in which this thread last asked for a table, and whether it has called cuInit. */
 static __thread const void *asker;
 static __thread bool initialised;
 
-static bool starts_with_any(const char *name, const char *const *prefixes)
-{
-    for (; *prefixes; prefixes++)
-        if (strncmp(name, *prefixes, strlen(*prefixes)) == 0)
-            return true;
-    return false;
-}
-
 static void report(const Dl_info *module, bool stopped)
 {
-    static const char *const compilers[] = {"libnvrtc", "libnvJitLink", "libnvvm", NULL};
-    static const char *const nvidia[] = {"libcublas",   "libcudnn",   "libcufft",    "libcufile",
-                                         "libcupti",    "libcurand",  "libcusolver", "libcusparse",
-                                         "libcutensor", "libnccl",    "libnpp",      "libnvinfer",
-                                         "libnvjpeg",   "libnvshmem", NULL};
     const char *name = basename(module->dli_fname);
     char text[2 * WORLD_TEXT];
 
-    if (starts_with_any(name, compilers))
+    if (strncmp(name, "libnvrtc", strlen("libnvrtc")) == 0 ||
+        strncmp(name, "libnvJitLink", strlen("libnvJitLink")) == 0)
         return;
-    if (starts_with_any(name, nvidia)) {
+    if (identify_nvidia_library(name)) {
         snprintf(text, sizeof text,
                  "%.200s has a real CUDA runtime inside, which cannot use a faked GPU", name);
         world_note(core_world(), WORLD_NOTE_WARNING, text);

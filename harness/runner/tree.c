@@ -69,18 +69,23 @@ static struct census take_census(void)
 
 /* Signals only children, whose ids cannot be reused until we reap them, and groups that hold
  * nothing but descendants. No fork can outrun a signal to a group. */
-static size_t kill_children(void)
+static size_t kill_children(const pid_t *spared, size_t spared_count)
 {
     struct census census = take_census();
     pid_t self = getpid(), session = getsid(0);
     size_t killed = 0;
     for (size_t i = 0; i < census.count; i++) {
         const struct process *child = &census.processes[i];
-        if (child->parent != self)
+        bool is_spared = false;
+        for (size_t s = 0; s < spared_count; s++)
+            is_spared |= spared[s] == child->pid;
+        if (child->parent != self || is_spared)
             continue;
         if (child->group > 1 && (child->group == child->pid || child->session != session))
             kill(-child->group, SIGKILL);
         killed += kill(child->pid, SIGKILL) == 0;
+        if (spared)
+            waitpid(child->pid, NULL, WNOHANG | __WALL);
     }
     free(census.processes);
     return killed;
@@ -106,9 +111,15 @@ void tree_end(void)
     enum { MAX_IDLE_ROUNDS = 200 };
 
     for (int idle = 0; idle < MAX_IDLE_ROUNDS && has_children();) {
-        idle = kill_children() ? 0 : idle + 1;
+        idle = kill_children(NULL, 0) ? 0 : idle + 1;
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
     }
+}
+
+void tree_end_except(const pid_t *spared, size_t count)
+{
+    while (kill_children(spared, count))
+        nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
 }
 
 size_t tree_count(pid_t root, size_t limit)

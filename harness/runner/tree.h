@@ -16,5 +16,8 @@ bool tree_adopt(void);
  * status matters first. One system call when there is none. */
 void tree_end(void);
 
+/* The same, but for some children and their descendants. `spared` is not NULL. */
+void tree_end_except(const pid_t *spared, size_t count);
+
 /* How many descendants `root` has. Stops counting once past `limit`. */
 size_t tree_count(pid_t root, size_t limit);

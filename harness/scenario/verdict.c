@@ -111,6 +111,14 @@ char *exit_set_describe(const struct exit_set *set)
     return g_string_free(text, FALSE);
 }
 
+const char *signal_name(int number)
+{
+    for (unsigned i = 0; signal_names[i]; i++)
+        if (signal_numbers[i] == number)
+            return signal_names[i];
+    return NULL;
+}
+
 gboolean allow_parse(unsigned *allowed, const char *text, GError **error)
 {
     g_auto(GStrv) words = split_words(text);

@@ -18,6 +18,9 @@ gboolean exit_set_has(const struct exit_set *set, int wait_status);
 /* "0, 1 or SIGABRT". Free with g_free(). */
 char *exit_set_describe(const struct exit_set *set);
 
+/* "SIGSEGV", or NULL for a signal that an exit list cannot name. */
+const char *signal_name(int number);
+
 enum allow {
     ALLOW_UNFIRED_RULE = 1 << 0,
     ALLOW_REAL_RUNTIME = 1 << 1,

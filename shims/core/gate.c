@@ -109,7 +109,7 @@ word gate_call(const struct front *front, unsigned function, const struct handle
     if (!atomic_load_explicit(&process_touched, memory_order_relaxed) &&
         request.row.role != API_ROLE_REGISTER) {
         process_touched = true;
-        record_catch_crashes();
+        core_catch_crashes();
     }
     this_thread.caller = caller;
     this_thread.function = function;

@@ -76,3 +76,7 @@ CORE_EXPORT int core_pending_error(enum api *api);
 
 /* Whether this process has made a GPU call beyond registration. */
 CORE_EXPORT bool core_touched(void);
+
+/* Fills the world's crash_stack on a fatal signal from now on, if the harness asked for stacks. The
+ * first GPU call does this too; a warm worker does it once for all its cases. */
+CORE_EXPORT void core_catch_crashes(void);

@@ -112,16 +112,17 @@ static void on_fatal_signal(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
-void record_catch_crashes(void)
+void core_catch_crashes(void)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
     static char spare_stack[1 << 16];
+    static atomic_bool is_catching;
     const struct sigaction catch = {.sa_sigaction = on_fatal_signal,
                                     .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
     stack_t stack;
     void *frame;
 
-    if (!this_world->recording.stacks)
+    if (!this_world->recording.stacks || atomic_exchange(&is_catching, true))
         return;
     /* The first backtrace() loads libgcc, which a signal handler must not do. */
     backtrace(&frame, 1);

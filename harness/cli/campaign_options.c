@@ -1,0 +1,188 @@
+/* The options of `test`, `matrix` and `sweep`. */
+#include <string.h>
+
+#include "harness/cli/campaign.h"
+#include "harness/cli/cli.h"
+#include "harness/runner/tree.h"
+
+#define TEXT(name, field, value, help)                                                             \
+    {name, 0, 0, G_OPTION_ARG_FILENAME, &options->flags.field, help, value}
+#define TEXTS(name, field, value, help)                                                            \
+    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->flags.field, help, value}
+#define SWITCH(name, field, help) {name, 0, 0, G_OPTION_ARG_NONE, &options->field, help, NULL}
+
+void campaign_options_init(struct campaign_options *options, unsigned features)
+{
+    const struct {
+        unsigned feature;
+        GOptionEntry entry;
+    } all[] = {
+        {0, TEXT("report", report, "DIR", "Write results.json, junit.xml and index.html there")},
+        {0, {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->flags.jobs,
+             "Cases to run at once (default: one for each core)", "N"}},
+        {0, TEXT("shard", shard, "I/N", "Run only the I-th of N parts, counted from 1")},
+        {0, TEXT("filter", filter, "REGEX", "Run only the cases whose name matches")},
+        {0, SWITCH("list", list, "Print the cases' names, and do not run them")},
+        {0, SWITCH("no-skip", no_skip, "Count a case that cannot run here as an error")},
+        {0, TEXT("timeout", timeout, "SECONDS", "When a case counts as hung (default: 60)")},
+        {0, TEXT("max-processes", max_processes, "N",
+                 "When a case counts as forking without end (default: 1024)")},
+        {0, TEXTS("allow", allow, "WHAT",
+                  "Waive unfired-rule, real-runtime, pending-error or skipped-kernel")},
+        {0, TEXT("coverage", coverage, "BUILD_DIR", "Measure the --coverage build in that folder")},
+        {0, TEXT("fail-under", fail_under, "PERCENT", "Fail if fewer lines are covered")},
+        {CAMPAIGN_SCENARIOS,
+         TEXT("python", python, "PATH", "The interpreter for python steps (default: python3)")},
+        {CAMPAIGN_COMMAND, TEXT("expect-exit", expect_exit, "LIST",
+                                "The endings that pass, such as 0,1,SIGABRT or any")},
+        {CAMPAIGN_SWEEPS,
+         TEXTS("functions", functions, "GLOB", "Sweep only these functions; repeatable")},
+        {CAMPAIGN_SWEEPS, TEXT("per-site", per_site, "N|all",
+                               "Calls to sweep from each call site (default: 3)")},
+    };
+    G_STATIC_ASSERT(G_N_ELEMENTS(all) < G_N_ELEMENTS(options->entries));
+
+    *options = (struct campaign_options){0};
+    for (size_t i = 0, used = 0; i < G_N_ELEMENTS(all); i++)
+        if (!all[i].feature || all[i].feature & features)
+            options->entries[used++] = all[i].entry;
+}
+
+void campaign_options_clear(struct campaign_options *options)
+{
+    for (const GOptionEntry *entry = options->entries; entry->long_name; entry++) {
+        if (entry->arg == G_OPTION_ARG_FILENAME)
+            g_free(*(char **)entry->arg_data);
+        else if (entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
+            g_strfreev(*(GStrv *)entry->arg_data);
+    }
+    g_clear_pointer(&options->filter, g_regex_unref);
+    g_clear_pointer(&options->sweep.functions, g_hash_table_unref);
+}
+
+static gboolean refuse(const char *flag, const char *text, const char *wanted)
+{
+    cli_error("--%s takes %s, not '%.200s'", flag, wanted, text);
+    return FALSE;
+}
+
+static gboolean relay(const char *flag, GError *error)
+{
+    cli_error("--%s: %s", flag, error->message);
+    g_error_free(error);
+    return FALSE;
+}
+
+static gboolean parse_count(const char *text, unsigned most, unsigned *count)
+{
+    guint64 number;
+
+    if (!g_ascii_string_to_unsigned(text, 10, 1, most, &number, NULL))
+        return FALSE;
+    *count = number;
+    return TRUE;
+}
+
+static gboolean parse_number(const char *text, const char *unit, double *number)
+{
+    char *end;
+
+    *number = g_ascii_strtod(text, &end);
+    return end != text && (!*end || !strcmp(end, unit));
+}
+
+static gboolean resolve_runner(struct campaign_options *options)
+{
+    struct campaign_flags *flags = &options->flags;
+    struct runner_options *runner = &options->runner;
+    GError *error = NULL;
+
+    *runner = (struct runner_options){.jobs = MIN(g_get_num_processors(), RUNNER_MAX_JOBS),
+                                      .timeout = RUNNER_DEFAULT_TIMEOUT,
+                                      .max_processes = TREE_MAX_PROCESSES};
+    if (flags->jobs && !parse_count(flags->jobs, RUNNER_MAX_JOBS, &runner->jobs))
+        return refuse("jobs", flags->jobs, "a number from 1 to 1024");
+    if (flags->max_processes && !parse_count(flags->max_processes, G_MAXINT, &runner->max_processes))
+        return refuse("max-processes", flags->max_processes, "a number from 1");
+    if (flags->timeout && !(parse_number(flags->timeout, "s", &runner->timeout) && runner->timeout > 0))
+        return refuse("timeout", flags->timeout, "a number of seconds above 0");
+    for (char **text = flags->allow; text && *text; text++)
+        if (!allow_parse(&runner->allow, *text, &error))
+            return relay("allow", error);
+    if (flags->python && strchr(flags->python, '/')) {
+        /* Workers run in the scenario's folder. */
+        g_autofree char *written = flags->python;
+
+        flags->python = g_canonicalize_filename(written, NULL);
+    }
+    runner->python = flags->python;
+    g_autofree char *found = flags->python ? g_find_program_in_path(flags->python) : NULL;
+    return !flags->python || found || refuse("python", flags->python, "a program that exists");
+}
+
+static gboolean resolve_report(struct campaign_options *options)
+{
+    const struct campaign_flags *flags = &options->flags;
+    struct report_options *report = &options->report;
+    g_auto(GStrv) shard = g_strsplit(flags->shard ?: "", "/", -1);
+
+    report->folder = flags->report;
+    report->coverage = flags->coverage;
+    if (flags->shard &&
+        !(g_strv_length(shard) == 2 && parse_count(shard[1], G_MAXINT, &report->shard_count) &&
+          parse_count(shard[0], report->shard_count, &report->shard)))
+        return refuse("shard", flags->shard, "I/N, with I from 1 to N");
+    if (flags->fail_under && !(parse_number(flags->fail_under, "%", &report->fail_under) &&
+                               report->fail_under >= 0 && report->fail_under <= 100))
+        return refuse("fail-under", flags->fail_under, "a percentage from 0 to 100");
+    if (flags->fail_under && !flags->coverage) {
+        cli_error("--fail-under needs --coverage");
+        return FALSE;
+    }
+    return TRUE;
+}
+
+static gboolean add_functions(GHashTable *names, const char *text)
+{
+    g_auto(GStrv) patterns = g_strsplit(*text ? text : ",", ",", -1);
+    GError *error = NULL;
+
+    for (char **pattern = patterns; *pattern; pattern++) {
+        g_autoptr(GArray) ids = functions_match(*pattern, &error);
+
+        if (!ids)
+            return relay("functions", error);
+        for (unsigned i = 0; i < ids->len; i++)
+            g_hash_table_add(names, (char *)api_function(g_array_index(ids, unsigned, i)).plain_name);
+    }
+    return TRUE;
+}
+
+static gboolean resolve_sweep(struct campaign_options *options)
+{
+    const struct campaign_flags *flags = &options->flags;
+    struct sweep_options *sweep = &options->sweep;
+
+    sweep->per_site = flags->per_site ? G_MAXUINT : SWEEP_DEFAULT_PER_SITE;
+    if (flags->per_site && strcmp(flags->per_site, "all") != 0 &&
+        !parse_count(flags->per_site, G_MAXUINT, &sweep->per_site))
+        return refuse("per-site", flags->per_site, "a number from 1, or 'all'");
+    if (flags->functions)
+        sweep->functions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (char **text = flags->functions; text && *text; text++)
+        if (!add_functions(sweep->functions, *text))
+            return FALSE;
+    return TRUE;
+}
+
+gboolean campaign_options_resolve(struct campaign_options *options)
+{
+    const struct campaign_flags *flags = &options->flags;
+    GError *error = NULL;
+
+    if (flags->filter && !(options->filter = g_regex_new(flags->filter, 0, 0, &error)))
+        return relay("filter", error);
+    if (flags->expect_exit && !exit_set_parse(&options->expect_exit, flags->expect_exit, &error))
+        return relay("expect-exit", error);
+    return resolve_runner(options) && resolve_report(options) && resolve_sweep(options);
+}

@@ -1,0 +1,19 @@
+/* Writes the shell commands that show one case again. */
+#pragma once
+
+#include "harness/cli/campaign.h"
+
+/* Appends a space and the word, in quotes if a shell needs them. */
+void reproduce_append_word(GString *command, const char *word);
+
+/* Words as a shell reads them. Free this and the rest with g_free(). */
+char *reproduce_join(const char *const *words);
+
+/* "gpufault" if PATH leads to this program, and otherwise the name that it was started by. */
+char *reproduce_program(void);
+
+/* `program` is reproduce_program()'s. */
+char *reproduce_scenario(const char *program, const struct campaign_options *options,
+                         const struct trial *trial);
+char *reproduce_command(const char *program, const struct campaign_options *options,
+                        const struct trial *trial);

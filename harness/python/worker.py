@@ -1,0 +1,212 @@
+"""The worker for cases with Python. It runs in the user's interpreter, 3.8 or later.
+
+libgpufault-worker.so talks to the harness and carries out every other kind of step. This file
+forks, and runs `setup` and `python` steps.
+"""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import contextlib
+import ctypes
+import faulthandler
+import importlib
+import linecache
+import math
+import os
+import sys
+import traceback
+import types
+from typing import Any
+
+# From worker/worker.h and runner/protocol.h.
+DUTY_FORK = 0
+REPLY_DONE, REPLY_REFUSED = 1, 2
+RAISED, MET_OWN, MET_ON_FAULT, HAS_THREADS = 1, 2, 4, 8
+
+LONGEST_SUMMARY = 2000
+LONGEST_TEXT = 1 << 20
+
+
+class ScenarioError(Exception):
+    """The scenario is at fault, and not its subject."""
+
+
+def compile_block(file: str, line: int, code: str) -> tuple[types.CodeType, types.CodeType]:
+    """The block's statements and its last expression, numbered as in the scenario's file."""
+    try:
+        tree = ast.parse("\n" * (line - 1) + code, "<step>")
+        last: ast.expr = ast.Constant(None, lineno=line, col_offset=0)
+        if tree.body and isinstance(final := tree.body[-1], ast.Expr):
+            last = final.value
+            tree.body.pop()
+        return (
+            compile(tree, file, "exec", dont_inherit=True),
+            compile(ast.Expression(last), file, "eval", dont_inherit=True),
+        )
+    except SyntaxError as error:
+        raise ScenarioError(f"invalid Python on line {error.lineno}: {error.msg}") from None
+
+
+def show_in_tracebacks(file: str, line: int, code: str) -> None:
+    """Lets tracebacks quote the code as it ran: substituted, and without the YAML around it."""
+    known: Any = linecache.cache.get(file)
+    lines: list[str] = known[2] if known and len(known) > 2 else []
+    block = [text + "\n" for text in code.split("\n")]
+    lines += ["\n"] * (line - 1 - len(lines))
+    lines[line - 1 : line - 1 + len(block)] = block
+    linecache.cache[file] = (0, None, lines, file)
+
+
+def equals(value: Any, expected: Any) -> bool:
+    if not isinstance(value, type) and callable(getattr(value, "tolist", None)):
+        value = value.tolist()  # NumPy's scalars and arrays, and tensors
+    if isinstance(expected, list):
+        return (
+            isinstance(value, (list, tuple))
+            and len(value) == len(expected)
+            and all(map(equals, value, expected))
+        )
+    if isinstance(expected, dict):
+        return (
+            isinstance(value, dict)
+            and value.keys() == expected.keys()
+            and all(equals(value[key], expected[key]) for key in expected)
+        )
+    if isinstance(expected, bool) or expected is None:
+        return value is expected
+    if isinstance(expected, float) and math.isnan(expected):
+        return isinstance(value, float) and math.isnan(value)
+    return not isinstance(value, bool) and (value == expected) is True
+
+
+def find_class(name: str, namespace: dict[str, Any]) -> type:
+    first, *rest = name.split(".")
+    found: Any = None
+    with contextlib.suppress(ImportError, ValueError):
+        found = namespace.get(first) or getattr(builtins, first, None)
+        found = found or importlib.import_module(first)
+        for part in rest:
+            if isinstance(found, types.ModuleType) and not hasattr(found, part):
+                importlib.import_module(f"{found.__name__}.{part}")
+            found = getattr(found, part, None)
+    if isinstance(found, type) and issubclass(found, BaseException):
+        return found
+    import difflib  # Only here: a worker should import little that its subject might not.
+
+    known = [key for key in dir(builtins) if key.endswith(("Error", "Exception", "Exit"))]
+    nearest = [] if rest else difflib.get_close_matches(name, known, 1)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else "give its module too"
+    raise ScenarioError(f"unknown exception '{name}'; {hint}")
+
+
+def full_name(kind: type) -> str:
+    return ("" if kind.__module__ in ("builtins", "__main__") else f"{kind.__module__}.") + (
+        kind.__qualname__
+    )
+
+
+def is_instance(error: BaseException, name: str, namespace: dict[str, Any]) -> bool:
+    if any(name in (kind.__qualname__, full_name(kind)) for kind in type(error).__mro__):
+        return True
+    return isinstance(error, find_class(name, namespace))
+
+
+def describe(value: object, show: Any) -> str:
+    try:
+        return str(show(value))
+    except Exception:
+        return f"<unprintable {type(value).__name__}>"
+
+
+class Step:
+    def __init__(self, fields: list[str | None], namespace: dict[str, Any]) -> None:
+        self.file, line, self.code = (field or "" for field in fields[:3])
+        self.line = int(line)
+        self.expectations = {MET_OWN: fields[3:5], MET_ON_FAULT: fields[5:7]}
+        self.namespace = namespace
+
+    def returned(self, value: object) -> tuple[int, str, str, str]:
+        result, summary = 0, ""
+        for bit, (literal, _) in self.expectations.items():
+            if literal is None:
+                continue
+            if equals(value, eval(literal, {"nan": math.nan, "inf": math.inf})):
+                result |= bit
+            else:  # Only then: showing a tensor makes GPU calls.
+                summary = describe(value, repr)[:LONGEST_SUMMARY]
+        return result, summary, "", ""
+
+    def raised(self, error: BaseException) -> tuple[int, str, str, str]:
+        result = RAISED
+        for bit, (_, name) in self.expectations.items():
+            if name is not None and is_instance(error, name, self.namespace):
+                result |= bit
+        text = describe(error, str)
+        summary = full_name(type(error)) + (f": {text}" if text else "")
+        frames = error.__traceback__.tb_next if error.__traceback__ else None
+        lines = traceback.format_exception(type(error), error, frames)
+        return result, summary[:LONGEST_SUMMARY], text[:LONGEST_TEXT], "".join(lines)[-8000:]
+
+    def run(self) -> tuple[int, str, str, str]:
+        """Returns enum python_result's bits, a summary, and an exception's text and traceback."""
+        statements, last = compile_block(self.file, self.line, self.code)
+        show_in_tracebacks(self.file, self.line, self.code)
+        try:
+            exec(statements, self.namespace)
+            return self.returned(eval(last, self.namespace))
+        except BaseException as error:
+            return self.raised(error)
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="backslashreplace").replace(b"\0", b"\\x00")
+
+
+def serve_step(engine: ctypes.CDLL, namespace: dict[str, Any]) -> None:
+    fields = [engine.worker_field() for _ in range(7)]
+    step = Step([None if field is None else field.decode(errors="surrogateescape") for field in fields], namespace)
+    try:
+        kind, (result, *texts) = REPLY_DONE, step.run()
+    except ScenarioError as error:
+        kind, result, texts = REPLY_REFUSED, 0, [str(error), "", ""]
+    for stream in sys.stdout, sys.stderr:
+        with contextlib.suppress(Exception):
+            stream.flush()
+    if len(sys._current_frames()) > 1:
+        result |= HAS_THREADS
+    engine.worker_answer(kind, result, *map(encode, texts))
+
+
+def fork() -> int:
+    """Forks without reseeding `random`, which would undo a seed that the setup chose."""
+    random = sys.modules.get("random")
+    state = random.getstate() if random else None
+    child = os.fork()
+    if random and child == 0:
+        random.setstate(state)
+    return child
+
+
+def main() -> None:
+    here = os.path.dirname(os.path.abspath(__file__))
+    engine = ctypes.CDLL(os.path.join(here, os.pardir, "libgpufault-worker.so"))
+    engine.worker_field.restype = ctypes.c_char_p
+    # Steps run as a script beside the scenario would: they can import its neighbours, and pickle
+    # finds their classes.
+    sys.path[:] = [os.getcwd(), *(folder for folder in sys.path if folder != here)]
+    sys.argv[:] = [""]
+    script = types.ModuleType("__main__")
+    sys.modules["_gpufault_worker"], sys.modules["__main__"] = sys.modules["__main__"], script
+    engine.worker_start()
+    faulthandler.enable(all_threads=False)
+    while True:
+        if engine.worker_serve() == DUTY_FORK:
+            engine.worker_forked(fork())
+        else:
+            serve_step(engine, script.__dict__)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,161 @@
+/* Decides a case's final outcome, and gathers what explains it. */
+#include "harness/runner/closing.h"
+
+#include <string.h>
+
+static void overrule(struct trial *trial, const char *why)
+{
+    const char *earlier = trial->result.message;
+    const char *stack = trial->result.stack;
+
+    trial_fail(trial, OUTCOME_ERROR, trial->result.line, "%s%s%s", why, earlier ? "\nalso: " : "",
+               earlier ?: "");
+    trial->result.stack = stack;
+}
+
+static void apply_findings(struct trial *trial, const struct closing *closing)
+{
+    unsigned allowed = closing->allowed;
+
+    /* A rule may be for a step that was never reached. A sweep's may get ahead of the others. */
+    if (!closing->ran_every_step || trial->swept)
+        allowed |= ALLOW_UNFIRED_RULE;
+    g_autoptr(GPtrArray) findings =
+        session_findings(closing->session, allowed, closing->unseen_program);
+    gboolean has_failed = trial->result.outcome != OUTCOME_PASSED;
+
+    for (unsigned i = 0; findings && i < findings->len; i++) {
+        const struct session_finding *finding = findings->pdata[i];
+        gboolean only_warns =
+            finding->kind == WORLD_NOTE_WARNING ||
+            (finding->kind == WORLD_NOTE_SKIPPED_KERNEL && trial->is_command) ||
+            (finding->kind == WORLD_NOTE_UNFIRED_RULE && has_failed && !trial->made->xfail);
+
+        if (only_warns)
+            trial_append(trial, &trial->result.warnings, finding->text);
+        else
+            overrule(trial, finding->text);
+    }
+}
+
+static void add_last_calls(struct trial *trial, const struct world *world)
+{
+    guint64 count = world->call_count;
+    GString *lines = g_string_new(NULL);
+
+    for (guint64 number = count > WORLD_RING ? count - WORLD_RING : 0; number < count; number++) {
+        const struct world_call call = world->ring[number % WORLD_RING];
+        char line[512];
+
+        if (call.function >= FUNCTION_COUNT)
+            continue;
+        world_format_call(&call, NULL, line, sizeof line);
+        g_string_append(g_string_append(lines, lines->len ? "\n" : ""), line);
+    }
+    trial->result.calls = arena_take(&trial->texts, g_string_free(lines, FALSE));
+}
+
+static const char *describe_stack(struct trial *trial, const struct closing *closing,
+                                  const char recorded[WORLD_STACK], char **culprit)
+{
+    g_autofree char *stack = g_strndup(recorded, WORLD_STACK);
+
+    return arena_take(&trial->texts,
+                      symbols_describe(closing->symbols, stack, trial->made->folder, culprit));
+}
+
+/* "RuntimeError at app.py:12", from the last frame and the line after it. */
+static const char *exception_cause(struct trial *trial, const char *traceback)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *valid = g_utf8_make_valid(traceback, -1);
+    g_autoptr(GRegex) last_frame = g_regex_new(
+        "(?s:.*)\n  File \"(?:.*/)?(.*)\", line (\\d+).*\n(?:  .*\n)*([\\w.<>]+)", 0, 0, NULL);
+
+    if (!g_regex_match(last_frame, valid, 0, &match))
+        return NULL;
+    return arena_take(&trial->texts, g_match_info_expand_references(match, "\\3 at \\1:\\2", NULL));
+}
+
+/* One bug shows under many errors, so a cause names places and leaves the error out. */
+static void name_cause(struct trial *trial, const char *crash_site, const char *call_site)
+{
+    struct result *result = &trial->result;
+    int first_line = (int)strcspn(result->message, "\n");
+
+    if (crash_site)
+        result->cause = trial_printf(trial, "%.*s in %s", first_line, result->message, crash_site);
+    else if (result->outcome == OUTCOME_FAILED && result->stack)
+        result->cause = exception_cause(trial, result->stack);
+    if (!result->cause)
+        result->cause = trial_printf(trial, "%.*s after %.*s failed%s%s", first_line,
+                                     result->message, (int)strcspn(trial->swept, ":"), trial->swept,
+                                     call_site ? " in " : "", call_site ?: "");
+}
+
+static void add_details(struct trial *trial, const struct closing *closing)
+{
+    const struct world *world = session_world(closing->session);
+    struct result *result = &trial->result;
+    g_autofree char *crash_site = NULL;
+    g_autofree char *call_site = NULL;
+
+    add_last_calls(trial, world);
+    if (closing->remote) {
+        result->out =
+            arena_take(&trial->texts, capture_tail(&closing->remote->out, RESULTS_MAX_OUTPUT));
+        result->err =
+            arena_take(&trial->texts, capture_tail(&closing->remote->err, RESULTS_MAX_OUTPUT));
+    }
+    if (!outcome_is_bad(result->outcome))
+        return;
+    if (result->outcome == OUTCOME_CRASHED)
+        result->stack = describe_stack(trial, closing, world->crash_stack, &crash_site);
+    result->fault_stack = describe_stack(trial, closing, world->fault_stack, &call_site);
+    if (trial->swept)
+        name_cause(trial, crash_site, call_site);
+}
+
+static gboolean shows_symptom(const struct result *result, const GRegex *symptom)
+{
+    g_autofree char *all = g_strjoin("\n", result->message, result->stack ?: "", result->out ?: "",
+                                     result->err ?: "", NULL);
+    g_autofree char *valid = g_utf8_make_valid(all, -1);
+
+    return g_regex_match(symptom, valid, 0, NULL);
+}
+
+static void apply_xfail(struct trial *trial)
+{
+    const struct scenario_case *made = trial->made;
+    struct result *result = &trial->result;
+
+    if (result->outcome == OUTCOME_PASSED) {
+        trial_fail(trial, OUTCOME_FAILED, 0, "passed, but is marked xfail: %s", made->xfail);
+    } else if (result->outcome == OUTCOME_ERROR) {
+        return;
+    } else if (made->xfail_match && !shows_symptom(result, made->xfail_match)) {
+        result->message = trial_printf(trial, "%s\nthis does not match /%s/ of the xfail: %s",
+                                       result->message, g_regex_get_pattern(made->xfail_match),
+                                       made->xfail);
+    } else {
+        result->outcome = OUTCOME_XFAILED;
+        result->message = trial_printf(trial, "%s\n%s", made->xfail, result->message);
+    }
+}
+
+void closing_apply(struct trial *trial, const struct closing *closing)
+{
+    trial->rules_fired = session_world(closing->session)->rules_fired;
+    apply_findings(trial, closing);
+    if (trial->swept && !closing->swept_fired && trial->result.outcome == OUTCOME_PASSED) {
+        trial_fail(trial, OUTCOME_SKIPPED, 0, "this run never made the call that was to fail");
+        trial_append(trial, &trial->result.warnings,
+                     "the GPU calls differ between runs, so some could not be failed");
+        return;
+    }
+    if (trial->result.outcome != OUTCOME_PASSED || trial->made->xfail || trial->keeps_details)
+        add_details(trial, closing);
+    if (trial->made->xfail)
+        apply_xfail(trial);
+}

@@ -1,0 +1,65 @@
+/* A job takes one case at a time through its steps. It never waits: the runner polls for it. */
+#pragma once
+
+#include "harness/runner/judge.h"
+#include "harness/runner/runner.h"
+#include "harness/runner/stack.h"
+
+/* Cases that can share a worker. */
+struct group {
+    GArray *tickets;
+    unsigned next;    /* the first that has not been started */
+    gboolean is_waiting;
+    gboolean is_cold; /* each case must load the subject itself */
+};
+
+enum job_phase {
+    JOB_IDLE,
+    JOB_STARTING, /* a worker */
+    JOB_WARMING,  /* the worker loads the subject */
+    JOB_STEPPING,
+    JOB_ENDING, /* the result is known, and the case's processes are going */
+    JOB_AGAIN,  /* the runner is to begin the same trial again */
+    JOB_DONE,   /* the runner is to take the result */
+};
+
+struct job {
+    const struct runner_options *options;
+    struct symbols *symbols;
+    const char *coverage_prefix;
+    struct session *session;
+    char *calls_path;
+    struct message message;
+    GArray *counts_before;
+
+    struct group *group;
+    struct remote *remote; /* NULL, or a worker for `group` */
+    gboolean is_warm;
+    GArray *loading_notes; /* struct world_note: what warming it left in the world */
+    gboolean left_strays;  /* a worker was killed; the runner ends its processes and clears this */
+
+    enum job_phase phase;
+    struct ticket ticket;
+    struct trial trial;
+    struct progress {
+        int stage; /* a step's index, or before them STAGE_SETUP and STAGE_LIBRARY */
+        gboolean has_process, was_told_to_end;
+        GStrv faults; /* in force, with the swept rule first */
+        guint64 fired_before;
+        const char *unseen_program;
+        gint64 deadline, stopped_at; /* monotonic; the latter 0 unless the harness is killing it */
+    } progress;
+};
+
+gboolean job_init(struct job *job, const struct runner_options *options, struct symbols *symbols,
+                  unsigned number, GError **error);
+void job_clear(struct job *job);
+
+/* Starts `job->trial`. Like the functions below, it may leave the job in JOB_AGAIN or JOB_DONE. */
+void job_begin(struct job *job, struct group *group);
+
+/* Call it when the worker's socket is readable. */
+void job_receive(struct job *job);
+
+/* Call it now and then: it enforces the limits. Processes are counted only if `is_crowded`. */
+void job_tick(struct job *job, gint64 now, gboolean is_crowded);

@@ -1,0 +1,261 @@
+/* Checks a step's result, output and GPU calls, and words the failures. */
+#include "harness/runner/judge.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+#include "harness/runner/protocol.h"
+
+enum { SHOWN_OUTPUT = 400 };
+
+/* One set of a step's expectations, and where its share of the evidence starts. */
+struct hearing {
+    struct trial *trial;
+    const struct evidence *evidence;
+    const struct expectations *expect;
+    gboolean is_on_fault;
+    unsigned line;
+};
+
+const char *judge_subject(const struct step *step)
+{
+    return step->kind == STEP_CALL     ? step->function->name
+           : step->kind == STEP_RUN    ? step->argv[0]
+           : step->kind == STEP_PYTHON ? "the Python step"
+                                       : "the fault step";
+}
+
+static guint64 count_calls(const struct world *world, const struct expected_calls *calls)
+{
+    guint64 count = 0;
+
+    for (unsigned i = 0; i < calls->functions->len; i++)
+        count += world->functions[g_array_index(calls->functions, unsigned, i)].calls;
+    return count;
+}
+
+void judge_prepare(const struct evidence *evidence)
+{
+    const struct expectations *both[] = {&evidence->step->expect, evidence->step->on_fault};
+
+    g_array_set_size(evidence->counts_before, 0);
+    for (size_t set = 0; set < G_N_ELEMENTS(both) && both[set]; set++) {
+        for (unsigned i = 0; i < both[set]->call_count; i++) {
+            guint64 count = count_calls(evidence->world, &both[set]->calls[i]);
+
+            g_array_append_val(evidence->counts_before, count);
+        }
+    }
+}
+
+static gboolean differ(const struct hearing *hearing, unsigned line, const char *what,
+                       const char *expected, const char *actual)
+{
+    struct trial *trial = hearing->trial;
+
+    trial_fail(trial, OUTCOME_FAILED, line, "%s: expected %s%s, got %s", what, expected,
+               hearing->is_on_fault ? " under the fault" : "", actual);
+    trial->result.expected = trial_printf(trial, "%s", expected);
+    trial->result.actual = trial_printf(trial, "%s", actual);
+    return FALSE;
+}
+
+static gboolean check_value(const struct hearing *hearing, unsigned line, const char *output,
+                            const struct c_expected *expected)
+{
+    const char *function = hearing->evidence->step->function->name;
+    size_t size;
+    const void *found = message_next(hearing->evidence->reply, &size);
+
+    if (!expected || c_expected_met(expected, found, size))
+        return TRUE;
+    g_autofree char *wanted = c_expected_describe(expected);
+    g_autofree char *actual = c_expected_describe_found(expected, found, size);
+    return differ(hearing, line,
+                  output ? trial_printf(hearing->trial, "%s of %s", output, function) : function,
+                  wanted, actual);
+}
+
+static gboolean check_call(const struct hearing *hearing)
+{
+    const struct expectations *expect = hearing->expect;
+    struct message *reply = hearing->evidence->reply;
+
+    message_next(reply, NULL);
+    if (!check_value(hearing, hearing->line, NULL, expect->returns))
+        return FALSE;
+    for (unsigned i = 0; hearing->is_on_fault && i < hearing->evidence->step->expect.output_count;
+         i++)
+        message_next(reply, NULL);
+    for (unsigned i = 0; i < expect->output_count; i++) {
+        const struct expected_output *output = &expect->outputs[i];
+
+        if (!check_value(hearing, output->place.line, hearing->trial->made->slots[output->slot].name,
+                         &output->value))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+/* What a function must not do, whatever it was expected to return. */
+static gboolean check_conduct(struct trial *trial, const struct evidence *evidence, unsigned allowed)
+{
+    const struct step *step = evidence->step;
+    struct api_error error = {.name = "an error"};
+    size_t size;
+
+    evidence->reply->cursor = 0;
+    const struct wire_called *called = message_next(evidence->reply, &size);
+    if (size != sizeof *called || called->overrun >= (int)trial->made->slot_count)
+        return trial_fail(trial, OUTCOME_ERROR, step->place.line,
+                          "%s damaged the memory of gpufault's worker", step->function->name);
+    if (called->overrun >= 0) {
+        const struct slot *slot = &trial->made->slots[called->overrun];
+
+        return trial_fail(trial, OUTCOME_FAILED, step->place.line,
+                          "%s wrote past the %zu byte%s of the output '%s'", step->function->name,
+                          slot->size, slot->size == 1 ? "" : "s", slot->name);
+    }
+    if (!called->pending_error || allowed & ALLOW_PENDING_ERROR)
+        return TRUE;
+    gboolean is_hip = called->pending_api == API_HIP;
+    api_error_find(is_hip ? API_HIP : API_CUDART, 0, called->pending_error, &error);
+    return trial_fail(trial, OUTCOME_FAILED, step->place.line,
+                      "%s left %s pending for the next caller's %sGetLastError; clear it, or allow "
+                      "pending-error",
+                      step->function->name, error.name, is_hip ? "hip" : "cuda");
+}
+
+static gboolean check_python(const struct hearing *hearing)
+{
+    const struct expectations *expect = hearing->expect;
+    struct trial *trial = hearing->trial;
+    struct message *reply = hearing->evidence->reply;
+    gboolean met = reply->header.number & (hearing->is_on_fault ? PYTHON_MET_ON_FAULT : PYTHON_MET_OWN);
+    const char *summary = message_next(reply, NULL) ?: "";
+    g_autofree char *text = g_utf8_make_valid(message_next(reply, NULL) ?: "", -1);
+    const char *traceback = message_next(reply, NULL) ?: "";
+    const char *wanted = expect->match ? trial_printf(trial, "%s matching /%s/", expect->raises,
+                                                      g_regex_get_pattern(expect->match))
+                                       : expect->raises;
+    const char *what = judge_subject(hearing->evidence->step);
+
+    if (!(reply->header.number & PYTHON_RAISED)) {
+        if (wanted)
+            return differ(hearing, hearing->line, what, wanted, "no exception");
+        return !expect->python_returns || met ||
+               differ(hearing, hearing->line, what, expect->python_returns, summary);
+    }
+    if (met && (!expect->match || g_regex_match(expect->match, text, 0, NULL)))
+        return TRUE;
+    if (wanted || expect->python_returns)
+        differ(hearing, hearing->line, what, wanted ?: expect->python_returns, summary);
+    else
+        trial_fail(trial, OUTCOME_FAILED, hearing->line, "%s raised %s", what, summary);
+    trial->result.stack = trial_printf(trial, "%s", traceback);
+    return FALSE;
+}
+
+gboolean judge_setup(struct trial *trial, struct message *reply)
+{
+    if (!(reply->header.number & PYTHON_RAISED))
+        return TRUE;
+    const char *summary = message_next(reply, NULL) ?: "";
+    /* Without its subject a case shows nothing, and no xfail may hide that. */
+    gboolean lacks_module = g_str_has_prefix(summary, "ModuleNotFoundError");
+
+    trial_fail(trial, lacks_module ? OUTCOME_ERROR : OUTCOME_FAILED, trial->made->setup_place.line,
+               "the setup raised %s", summary);
+    message_next(reply, NULL);
+    trial->result.stack = trial_printf(trial, "%s", (const char *)message_next(reply, NULL) ?: "");
+    return FALSE;
+}
+
+static gboolean check_run(const struct hearing *hearing)
+{
+    struct trial *trial = hearing->trial;
+    const char *program = hearing->evidence->step->argv[0];
+    int status = hearing->evidence->reply->header.number;
+
+    if (exit_set_has(&hearing->expect->exit, status))
+        return TRUE;
+    if (WIFSIGNALED(status))
+        return trial_fail(trial, OUTCOME_CRASHED, hearing->line, "%s died of %s", program,
+                          trial_status_text(trial, status));
+    g_autofree char *wanted = exit_set_describe(&hearing->expect->exit);
+    return differ(hearing, hearing->line, program,
+                  trial_printf(trial, "%s%s", g_ascii_isdigit(*wanted) ? "exit status " : "", wanted),
+                  trial_status_text(trial, status));
+}
+
+static gboolean check_output(const struct hearing *hearing, const char *stream, const GRegex *regex,
+                             const struct capture *capture)
+{
+    struct trial *trial = hearing->trial;
+
+    if (!regex)
+        return TRUE;
+    g_autofree char *text = capture_step(capture);
+    if (g_regex_match(regex, text, 0, NULL))
+        return TRUE;
+    const struct c_expected as_text = {.is_text = TRUE};
+    gsize length = strlen(text), skipped = length > SHOWN_OUTPUT ? length - SHOWN_OUTPUT : 0;
+    g_autofree char *shown = c_expected_describe_found(&as_text, text + skipped, length - skipped);
+    return differ(hearing, hearing->line,
+                  trial_printf(trial, "%s of %s", stream, judge_subject(hearing->evidence->step)),
+                  trial_printf(trial, "text matching /%s/", g_regex_get_pattern(regex)),
+                  trial_printf(trial, "%s%s", skipped ? "..." : "", shown));
+}
+
+static gboolean check_calls(const struct hearing *hearing)
+{
+    const struct evidence *evidence = hearing->evidence;
+    unsigned first = hearing->is_on_fault ? evidence->step->expect.call_count : 0;
+
+    for (unsigned i = 0; i < hearing->expect->call_count; i++) {
+        const struct expected_calls *calls = &hearing->expect->calls[i];
+        guint64 count = count_calls(evidence->world, calls) -
+                        g_array_index(evidence->counts_before, guint64, first + i);
+
+        if (count < calls->least || count > calls->most)
+            return differ(hearing, calls->place.line,
+                          trial_printf(hearing->trial, "calls to %s", calls->pattern), calls->count,
+                          trial_printf(hearing->trial, "%" G_GUINT64_FORMAT, count));
+    }
+    return TRUE;
+}
+
+static gboolean meets(struct trial *trial, const struct evidence *evidence,
+                      const struct expectations *expect)
+{
+    const struct step *step = evidence->step;
+    const struct hearing hearing = {trial, evidence, expect, expect != &step->expect,
+                                    step->place.line};
+
+    if (evidence->reply)
+        evidence->reply->cursor = 0;
+    return (step->kind != STEP_CALL || check_call(&hearing)) &&
+           (step->kind != STEP_PYTHON || check_python(&hearing)) &&
+           (step->kind != STEP_RUN || check_run(&hearing)) &&
+           check_output(&hearing, "stdout", expect->out, &evidence->remote->out) &&
+           check_output(&hearing, "stderr", expect->err, &evidence->remote->err) &&
+           check_calls(&hearing);
+}
+
+gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum standard standard,
+                    unsigned allowed)
+{
+    /* No crash, hang or exception. */
+    static const struct expectations survival = {
+        .exit.statuses = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64}};
+    const struct step *step = evidence->step;
+    const struct result before = trial->result;
+    gboolean met = !(standard == STANDARD_ON_FAULT && step->on_fault) &&
+                   meets(trial, evidence, &step->expect);
+
+    if (!met && standard != STANDARD_OWN) {
+        trial->result = before;
+        met = meets(trial, evidence, step->on_fault ?: &survival);
+    }
+    return met && (step->kind != STEP_CALL || check_conduct(trial, evidence, allowed));
+}

@@ -1,0 +1,83 @@
+/* What the harness and a worker say to each other. Needs only libc.
+ *
+ * A worker says READY, and then answers each request. A request with REQUEST_FIRST makes it fork a
+ * case's process, which answers that request and the later ones; when that process and all that it
+ * started are gone, the worker says ENDED. The harness judges each step before it sends the next,
+ * so a worker knows nothing of scenarios, machines or faults. */
+#pragma once
+
+#include <signal.h>
+#include <stdint.h>
+
+/* Out of the way of a subject that assumes low numbers, and within the kernel's smallest table. */
+enum { WORKER_SOCKET = 60, WORKER_SPILL = 61 };
+
+/* Makes a worker kill the current case. It also arrives when the harness dies. */
+#define WORKER_STOP_SIGNAL (SIGRTMIN + 9)
+
+enum request_kind {
+    REQUEST_LOAD,   /* the library's path */
+    REQUEST_CALL,   /* name; wire_call; for each parameter wire_argument and bytes; wire_outputs */
+    REQUEST_PYTHON, /* file; line; code; `returns` and `raises` of the step and of its on_fault */
+    REQUEST_RUN,    /* `number` words of a command, then variables to add */
+    REQUEST_FINISH, /* not answered */
+};
+
+enum request_flag {
+    REQUEST_FOR_WORKER = 1 << 0, /* loading that all its cases will share */
+    REQUEST_FIRST = 1 << 1,
+    REQUEST_LAST = 1 << 2,     /* end the process after answering */
+    REQUEST_COVERAGE = 1 << 3, /* and do so with exit(), which writes gcov's counts */
+};
+
+enum reply_kind {
+    REPLY_READY,   /* `number` is the worker's process id */
+    REPLY_DONE,    /* call: wire_called; the result; the outputs. run: `number` is the wait status.
+                      python: `number` is enum python_result; summary; exception's text; traceback */
+    REPLY_REFUSED, /* why the request could not be carried out */
+    REPLY_ENDED,   /* `number` is the case's wait status */
+};
+
+/* A flag of replies to REQUEST_FOR_WORKER: it started a thread or process, which no fork inherits.
+ */
+enum { REPLY_NOT_ALONE = 1 << 0 };
+
+/* worker.py has the same numbers. */
+enum python_result {
+    PYTHON_RAISED = 1 << 0,
+    PYTHON_MET_OWN = 1 << 1,
+    PYTHON_MET_ON_FAULT = 1 << 2,
+    PYTHON_HAS_THREADS = 1 << 3,
+};
+
+enum wire_kind { WIRE_VOID, WIRE_UNSIGNED, WIRE_SIGNED, WIRE_FLOATING, WIRE_POINTER };
+
+struct wire_type {
+    uint8_t kind, size;
+};
+
+enum { WIRE_MAX_PARAMETERS = 32, WIRE_MAX_TEXT = 16 << 20 };
+
+struct wire_call {
+    struct wire_type result;
+    uint8_t parameter_count;
+    uint8_t wants_text; /* in place of the pointer that it returns */
+    int32_t save;       /* a slot, or -1 */
+};
+
+/* As enum argument_kind. */
+enum wire_passing { WIRE_VALUE, WIRE_BUFFER, WIRE_STRINGS, WIRE_SLOT_ADDRESS, WIRE_SLOT_VALUE };
+
+struct wire_argument {
+    struct wire_type type, slot_type;
+    uint32_t passing, slot, slot_size;
+};
+
+struct wire_output {
+    uint32_t slot, wants_text;
+};
+
+struct wire_called {
+    int32_t pending_error, pending_api;
+    int32_t overrun; /* a slot past whose end the function wrote, or -1 */
+};

@@ -1,0 +1,143 @@
+/* Starts and stops workers. */
+#include "harness/runner/remote.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/input/suggest.h"
+#include "harness/runner/protocol.h"
+
+GStrv remote_environment(const struct scenario_case *made)
+{
+    GStrv environment = g_get_environ();
+
+    for (const char *const *entry = made->env; *entry; entry++) {
+        const char *equals = strchrnul(*entry, '=');
+        g_autofree char *name = g_strndup(*entry, equals - *entry);
+
+        environment = *equals ? g_environ_setenv(environment, name, equals + 1, TRUE)
+                              : g_environ_unsetenv(environment, name);
+    }
+    return environment;
+}
+
+const char *remote_interpreter(const struct scenario_case *made, const char *python)
+{
+    return made->interpreter ?: python ?: "python3";
+}
+
+static GStrv worker_environment(struct session *session, const struct scenario_case *made,
+                                const char *program, const char *coverage_prefix)
+{
+    GStrv environment = session_environment(session, remote_environment(made), program);
+
+    /* These differ between a worker's cases, so only `run` steps get them. */
+    environment = g_environ_unsetenv(environment, "GPUFAULT_GPU");
+    environment = g_environ_unsetenv(environment, "GPUFAULT_FAULT");
+    environment = g_environ_setenv(environment, "PWD", made->folder, TRUE);
+    if (!coverage_prefix)
+        return environment;
+    environment = g_environ_unsetenv(environment, "GCOV_PREFIX_STRIP");
+    return g_environ_setenv(environment, "GCOV_PREFIX", coverage_prefix, TRUE);
+}
+
+enum { SOCKET, SPILL, OUT, ERR, DESCRIPTORS };
+
+/* Returns an errno value. */
+static int spawn(struct remote *remote, char **argv, char **environment, const char *folder,
+                 const int theirs[DESCRIPTORS])
+{
+    static const int targets[DESCRIPTORS] = {WORKER_SOCKET, WORKER_SPILL, STDOUT_FILENO,
+                                             STDERR_FILENO};
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    int copies[DESCRIPTORS];
+    sigset_t none, all;
+
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < DESCRIPTORS; i++) {
+        /* Above every target, or one dup2() could overwrite the source of the next. */
+        copies[i] = fcntl(theirs[i], F_DUPFD_CLOEXEC, WORKER_SPILL + 1);
+        posix_spawn_file_actions_adddup2(&actions, copies[i], targets[i]);
+    }
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addchdir_np(&actions, folder);
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    /* In a session of its own, Ctrl-C reaches only the harness, which ends cases in good order. */
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    int error = posix_spawnp(&remote->child, argv[0], &actions, &attributes, argv, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    for (int i = 0; i < DESCRIPTORS; i++)
+        close(copies[i]);
+    return error;
+}
+
+struct remote *remote_start(struct session *session, const struct scenario_case *made,
+                            const char *python, const char *coverage_prefix, GError **error)
+{
+    g_autofree char *own = g_build_filename(
+        session_install_folder(), made->has_python ? "python/worker.py" : "gpufault-worker", NULL);
+    struct remote *remote = g_new0(struct remote, 1);
+    int sockets[2] = {-1, -1}, out[2] = {-1, -1}, err[2] = {-1, -1};
+
+    remote->program = g_strdup(made->has_python ? remote_interpreter(made, python) : own);
+    char *argv[] = {remote->program, made->has_python ? "-u" : NULL, own, NULL};
+    g_auto(GStrv) environment = worker_environment(session, made, argv[0], coverage_prefix);
+    int spill = memfd_create("gpufault", MFD_CLOEXEC);
+    gboolean opened = spill >= 0 &&
+                      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) == 0 &&
+                      pipe2(out, O_CLOEXEC) == 0 && fcntl(out[0], F_SETFL, O_NONBLOCK) == 0 &&
+                      pipe2(err, O_CLOEXEC) == 0 && fcntl(err[0], F_SETFL, O_NONBLOCK) == 0;
+    int failure = opened ? spawn(remote, argv, environment, made->folder,
+                                 (int[]){sockets[1], spill, out[1], err[1]})
+                         : errno;
+
+    close(sockets[1]);
+    close(out[1]);
+    close(err[1]);
+    remote->channel = (struct channel){sockets[0], spill};
+    remote->out = (struct capture){out[0], g_string_new(NULL), 0};
+    remote->err = (struct capture){err[0], g_string_new(NULL), 0};
+    if (!failure)
+        return remote;
+    g_set_error(error, HARNESS_ERROR, 0, "cannot start %s: %s", argv[0], g_strerror(failure));
+    remote->child = 0;
+    remote_free(remote);
+    return NULL;
+}
+
+gboolean remote_has_ended(const struct remote *remote)
+{
+    siginfo_t info = {0};
+
+    /* It is reaped only in remote_free(), so that its id stays ours until then. */
+    return waitid(P_PID, remote->child, &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid;
+}
+
+void remote_free(struct remote *remote)
+{
+    if (remote->child) {
+        kill(-remote->child, SIGKILL);
+        TEMP_FAILURE_RETRY(waitpid(remote->child, NULL, 0));
+    }
+    close(remote->channel.socket);
+    close(remote->channel.spill);
+    close(remote->out.pipe);
+    close(remote->err.pipe);
+    g_string_free(remote->out.text, TRUE);
+    g_string_free(remote->err.text, TRUE);
+    g_free(remote->program);
+    g_free(remote);
+}

@@ -1,0 +1,107 @@
+/* Writes requests as protocol.h lays them out. */
+#include "harness/runner/request.h"
+
+#include "harness/runner/protocol.h"
+#include "harness/session/session.h"
+
+G_STATIC_ASSERT((int)C_MAX_PARAMETERS == WIRE_MAX_PARAMETERS);
+G_STATIC_ASSERT((int)ARGUMENT_SLOT_VALUE == WIRE_SLOT_VALUE);
+
+static void request_python(struct message *message, struct yaml_place place, const char *code)
+{
+    char line[16];
+
+    g_snprintf(line, sizeof line, "%u", place.line);
+    message_start(message, REQUEST_PYTHON, 0, 0);
+    message_add_text(message, place.file);
+    message_add_text(message, line);
+    message_add_text(message, code);
+}
+
+void request_setup(struct message *message, const struct scenario_case *made)
+{
+    request_python(message, made->setup_place, made->setup);
+}
+
+void request_library(struct message *message, const struct scenario_case *made)
+{
+    message_start(message, REQUEST_LOAD, 0, 0);
+    message_add_text(message, made->library);
+}
+
+static struct wire_type to_wire(struct c_type type)
+{
+    enum wire_kind kind = type.pointers             ? WIRE_POINTER
+                          : type.base == C_VOID     ? WIRE_VOID
+                          : type.base == C_FLOATING ? WIRE_FLOATING
+                          : c_type_is_signed(type)  ? WIRE_SIGNED
+                                                    : WIRE_UNSIGNED;
+
+    return (struct wire_type){kind, c_type_size(type)};
+}
+
+static void add_argument(struct message *message, const struct scenario_case *made,
+                         const struct argument *argument, struct c_type type)
+{
+    struct wire_argument wire = {.type = to_wire(type), .passing = argument->kind};
+
+    if (argument->kind == ARGUMENT_SLOT_ADDRESS || argument->kind == ARGUMENT_SLOT_VALUE) {
+        wire.slot = argument->slot;
+        wire.slot_type = to_wire(made->slots[wire.slot].type);
+        wire.slot_size = made->slots[wire.slot].size;
+    }
+    message_add(message, &wire, sizeof wire);
+    message_add(message, argument->bytes, argument->size);
+}
+
+static void request_call(struct message *message, const struct scenario_case *made,
+                         const struct step *step)
+{
+    const struct c_function *function = step->function;
+    unsigned own = step->expect.output_count;
+    unsigned count = own + (step->on_fault ? step->on_fault->output_count : 0);
+    g_autofree struct wire_output *outputs = g_new(struct wire_output, count);
+    gboolean is_checked = step->expect.returns || (step->on_fault && step->on_fault->returns);
+    const struct wire_call call = {to_wire(function->result), function->parameter_count,
+                                   is_checked && c_type_is_string(function->result), step->save};
+
+    message_start(message, REQUEST_CALL, 0, 0);
+    message_add_text(message, function->name);
+    message_add(message, &call, sizeof call);
+    for (unsigned i = 0; i < function->parameter_count; i++)
+        add_argument(message, made, &step->arguments[i], function->parameters[i]);
+    for (unsigned i = 0; i < count; i++) {
+        unsigned slot = (i < own ? step->expect.outputs[i] : step->on_fault->outputs[i - own]).slot;
+
+        outputs[i] = (struct wire_output){slot, made->slots[slot].is_string};
+    }
+    message_add(message, outputs, count * sizeof *outputs);
+}
+
+static void request_run(struct message *message, const struct scenario_case *made,
+                        const struct step *step, const char *const *faults)
+{
+    g_auto(GStrv) variables = session_describe(g_new0(char *, 1), made->spec.gpu, faults);
+
+    message_start(message, REQUEST_RUN, 0, g_strv_length((char **)step->argv));
+    for (const char *const *word = step->argv; *word; word++)
+        message_add_text(message, *word);
+    for (char **variable = variables; *variable; variable++)
+        message_add_text(message, *variable);
+}
+
+void request_step(struct message *message, const struct scenario_case *made, const struct step *step,
+                  const char *const *faults)
+{
+    if (step->kind == STEP_CALL) {
+        request_call(message, made, step);
+    } else if (step->kind == STEP_RUN) {
+        request_run(message, made, step, faults);
+    } else {
+        request_python(message, step->code_place, step->code);
+        message_add_text(message, step->expect.python_returns);
+        message_add_text(message, step->expect.raises);
+        message_add_text(message, step->on_fault ? step->on_fault->python_returns : NULL);
+        message_add_text(message, step->on_fault ? step->on_fault->raises : NULL);
+    }
+}

@@ -1,0 +1,164 @@
+/* Symbolises stacks with libdw. */
+#include "harness/runner/stack.h"
+
+#include <dlfcn.h>
+#include <dwarf.h>
+#include <elfutils/libdwfl.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each holds a descriptor or two. */
+enum { MAX_OPEN_MODULES = 64 };
+
+struct symbols {
+    GHashTable *modules; /* Dwfl by path */
+};
+
+struct symbols *symbols_new(void)
+{
+    struct symbols *symbols = g_new(struct symbols, 1);
+
+    symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dwfl_end);
+    return symbols;
+}
+
+void symbols_free(struct symbols *symbols)
+{
+    g_hash_table_unref(symbols->modules);
+    g_free(symbols);
+}
+
+static Dwfl_Module *find_module(struct symbols *symbols, const char *path, Dwarf_Addr address)
+{
+    /* Not the standard search, which may ask servers for debug information. */
+    static const Dwfl_Callbacks local = {.find_debuginfo = dwfl_build_id_find_debuginfo};
+    Dwfl *file = g_hash_table_lookup(symbols->modules, path);
+
+    if (!file) {
+        if (g_hash_table_size(symbols->modules) == MAX_OPEN_MODULES)
+            g_hash_table_remove_all(symbols->modules);
+        file = dwfl_begin(&local);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            dwfl_report_elf(file, path, path, -1, 0, true);
+        dwfl_report_end(file, NULL, NULL);
+        g_hash_table_insert(symbols->modules, g_strdup(path), file);
+    }
+    return dwfl_addrmodule(file, address);
+}
+
+/* A machine that runs C++ has the library that can read its names. */
+static char *readable_name(const char *name)
+{
+    void *library = g_str_has_prefix(name, "_Z") ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
+    char *(*demangle)(const char *, char *, size_t *, int *) =
+        library ? dlsym(library, "__cxa_demangle") : NULL;
+    char *plain = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
+
+    return plain ?: strndup(name, strcspn(name, "@"));
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word number = 0;
+
+    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
+    return number;
+}
+
+/* Adds a frame for each function inlined at the address, and moves the place to their caller. */
+static void add_inlined(GPtrArray *frames, Dwfl_Module *module, Dwarf_Addr address,
+                        const char **file, int *line)
+{
+    Dwarf_Addr bias;
+    Dwarf_Die *unit = dwfl_module_addrdie(module, address, &bias), *found = NULL, *scopes = NULL;
+    Dwarf_Files *files;
+
+    if (!unit || dwarf_getsrcfiles(unit, &files, NULL) != 0)
+        return;
+    /* The first walk follows an inlined function to its definition; the second keeps to the code. */
+    int count = dwarf_getscopes(unit, address - bias, &found) > 0
+                    ? dwarf_getscopes_die(found, &scopes)
+                    : 0;
+    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
+        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
+            continue;
+        g_ptr_array_add(frames, g_strdup_printf("%s (%s:%d)", dwarf_diename(&scopes[i]) ?: "?",
+                                                base_name(*file), *line));
+        *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL) ?: "?";
+        *line = (int)number_of(&scopes[i], DW_AT_call_line);
+    }
+    free(found);
+    free(scopes);
+}
+
+static void add_frames(GPtrArray *frames, struct symbols *symbols, const char *path,
+                       Dwarf_Addr address)
+{
+    Dwfl_Module *module = find_module(symbols, path, address);
+    const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
+    Dwfl_Line *row = module ? dwfl_module_getsrc(module, address) : NULL;
+    char *name = readable_name(symbol ?: "?");
+    int line = 0;
+    const char *file = row ? dwfl_lineinfo(row, NULL, &line, NULL, NULL, NULL) : NULL;
+
+    if (file) {
+        add_inlined(frames, module, address, &file, &line);
+        g_ptr_array_add(frames, g_strdup_printf("%s (%s:%d)", name, base_name(file), line));
+    } else {
+        g_ptr_array_add(frames, g_strdup_printf("%s (%s+0x%" G_GINT64_MODIFIER "x)", name,
+                                                base_name(path), address));
+    }
+    free(name);
+}
+
+static gboolean starts_with_any(const char *name, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(name, *prefixes))
+            return TRUE;
+    return FALSE;
+}
+
+char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
+                       char **culprit)
+{
+    static const char *const workers[] = {"gpufault-worker", "libgpufault-worker.so", NULL};
+    static const char *const bystanders[] = {
+        "libc.so",   "libpthread.so", "libstdc++.so", "libgcc_s.so",  "libffi",       "ld-linux",
+        "libgpufault", "libcudart.so", "libcuda.so",  "libnvidia-ml.so", "libamdhip64.so", "?", NULL};
+    g_auto(GStrv) lines = g_strsplit(stack, "\n", -1);
+    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
+    unsigned worth_showing = 0;
+
+    *culprit = NULL;
+    for (char **line = lines; *line; line++) {
+        char *module;
+        guint64 address = g_ascii_strtoull(*line, &module, 16);
+        unsigned first = frames->len;
+
+        if (*module++ != ' ' || starts_with_any(base_name(module), workers))
+            break;
+        g_autofree char *path = g_canonicalize_filename(module, folder);
+        /* A return address is past the call, perhaps on the next line. */
+        if (strcmp(module, "?") != 0)
+            add_frames(frames, symbols, path, address - 1);
+        else
+            g_ptr_array_add(frames, g_strdup("? (outside any module)"));
+        if (starts_with_any(base_name(module), bystanders))
+            continue;
+        *culprit = *culprit ?: g_strdup(frames->pdata[first]);
+        worth_showing = frames->len;
+        if (g_str_has_prefix(frames->pdata[frames->len - 1], "main ("))
+            break;
+    }
+    if (worth_showing)
+        g_ptr_array_set_size(frames, worth_showing);
+    g_ptr_array_add(frames, NULL);
+    return g_strjoinv("\n", (char **)frames->pdata);
+}

@@ -1,0 +1,16 @@
+/* Puts names and source lines to the addresses that the core recorded. */
+#pragma once
+
+#include <glib.h>
+
+/* Keeps the modules that it has read. */
+struct symbols;
+
+struct symbols *symbols_new(void);
+void symbols_free(struct symbols *symbols);
+
+/* Turns lines of "HEX_ADDRESS MODULE" into lines like "pick_kernel (app.c:12)". A relative MODULE
+ * is in `folder`. `culprit` gets the innermost line outside the C and C++ libraries and the fakes,
+ * or NULL. Free both with g_free(). */
+char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
+                       char **culprit);

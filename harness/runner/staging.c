@@ -1,0 +1,73 @@
+/* Sets the world up for a trial, and carries out `fault` steps. */
+#include "harness/runner/staging.h"
+
+#include <glib/gstdio.h>
+
+enum { MAX_RECORDING = 256 << 20 };
+
+/* Sets `*own` to faults that the caller frees, unless those without a swept rule will do. */
+static gboolean add_swept(const struct trial *trial, const char *const *texts, GStrv *in_force,
+                          struct world_faults **own, GError **error)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+
+    if (trial->swept)
+        g_strv_builder_add(all, trial->swept);
+    g_strv_builder_addv(all, (const char **)texts);
+    g_strfreev(*in_force);
+    *in_force = g_strv_builder_end(all);
+    if (trial->swept)
+        *own = faults_resolve((const char *const *)*in_force, trial->made->machine, NULL, error);
+    return !trial->swept || *own;
+}
+
+gboolean staging_prepare(struct session *session, struct trial *trial, const char *calls_path,
+                         GStrv *in_force, GError **error)
+{
+    const struct scenario_case *made = trial->made;
+    struct world_recording *recording = &session_world(session)->recording;
+    g_autofree struct world_faults *own = NULL;
+
+    recording->calls_path[0] = '\0';
+    if (trial->records_calls) {
+        if (!g_file_set_contents_full(calls_path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error))
+            return FALSE;
+        g_strlcpy(recording->calls_path, calls_path, sizeof recording->calls_path);
+        trial->calls_path = calls_path;
+    }
+    return add_swept(trial, made->fault_texts, in_force, &own, error) &&
+           session_prepare(session, made->machine, own ?: made->faults, error);
+}
+
+gboolean staging_change(struct session *session, const struct trial *trial, const struct step *step,
+                        GStrv *in_force, GError **error)
+{
+    struct world *world = session_world(session);
+    g_autofree struct world_faults *own = NULL;
+    guint64 matches = world->rule_matches[0];
+
+    if (!add_swept(trial, step->fault_texts, in_force, &own, error))
+        return FALSE;
+    world_set_faults(world, own ?: step->faults);
+    if (own)
+        world->rule_matches[0] = matches;
+    return TRUE;
+}
+
+guint64 staging_fired(const struct world *world, const struct trial *trial)
+{
+    const struct world_rule *rule = &world->faults.rules[0];
+    guint64 matches = trial->swept ? world->rule_matches[0] : 0;
+
+    return matches && matches >= rule->first ? MIN(matches, rule->last) - rule->first + 1 : 0;
+}
+
+void staging_limit_recording(struct session *session, struct trial *trial)
+{
+    GStatBuf file;
+
+    if (!trial->calls_path || g_stat(trial->calls_path, &file) != 0 || file.st_size < MAX_RECORDING)
+        return;
+    session_world(session)->recording.calls_path[0] = '\0';
+    trial->calls_were_cut = TRUE;
+}

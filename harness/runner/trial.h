@@ -1,0 +1,41 @@
+/* One run of one case: what is asked, and what came of it. */
+#pragma once
+
+#include "harness/scenario/scenario.h"
+#include "reports/results.h"
+
+struct trial {
+    /* Set by whoever queued it. */
+    struct scenario_case *made; /* owned */
+    const char *swept;          /* a sweep's rule, in force through all steps; or NULL */
+    gboolean records_calls;
+    gboolean keeps_details; /* output and calls, even if it passes */
+    gboolean is_command;    /* for `matrix` or `sweep`, where a skipped kernel only warns */
+
+    /* Set by the runner, but for the result's name, scenario and reproduce command. */
+    struct result result;
+    int wait_status;        /* of the last `run` step */
+    guint32 rules_fired;    /* a bit for each of the rules in force at the end */
+    const char *calls_path; /* with records_calls: the file that struct world_recording describes */
+    gboolean calls_were_cut;
+
+    struct arena texts;
+};
+
+/* A text that lives as long as the trial. */
+const char *trial_printf(struct trial *trial, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets the outcome and the message, and returns FALSE. `line` may be 0. */
+gboolean trial_fail(struct trial *trial, enum outcome outcome, unsigned line, const char *format,
+                    ...) G_GNUC_PRINTF(4, 5);
+
+/* Adds a line to one of the result's lists. */
+void trial_append(struct trial *trial, const char **list, const char *line);
+
+/* Fills in what the case alone says about the result. */
+void trial_describe(struct trial *trial);
+
+void trial_clear(struct trial *trial);
+
+/* "exit status 1" or "SIGSEGV". */
+const char *trial_status_text(struct trial *trial, int wait_status);

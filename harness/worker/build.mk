@@ -1,0 +1,25 @@
+# The worker, as a program for C libraries and as a library for worker.py. Both stay small, since
+# the size of a process decides how fast it forks.
+
+WORKER_SOURCES := $(filter-out %/main.c,$(wildcard harness/worker/*.c)) \
+	harness/runner/channel.c harness/runner/tree.c
+WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(OBJ)/worker/%.o)
+WORKER_LIBS := -Wl,-z,now -Wl,-rpath,'$$ORIGIN' $(shell $(PKG_CONFIG) --libs libffi)
+WORKER_SCRIPTS := $(patsubst harness/python/%,$(PRIVATE)/python/%,$(wildcard harness/python/*.py))
+
+$(OBJ)/worker/%.o: PART_FLAGS := -I. -fPIC -fvisibility=hidden $(shell $(PKG_CONFIG) --cflags libffi)
+$(OBJ)/worker/%.o: %.c
+	mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(PRIVATE)/gpufault-worker: $(OBJ)/worker/harness/worker/main.o $(WORKER_OBJECTS) $(CORE)
+	$(CC) $(LDFLAGS) -o $@ $^ $(WORKER_LIBS)
+
+$(PRIVATE)/libgpufault-worker.so: $(WORKER_OBJECTS) $(CORE)
+	$(CC) $(LDFLAGS) -shared -Wl,-z,defs -o $@ $^ $(WORKER_LIBS)
+
+$(PRIVATE)/python/%.py: harness/python/%.py
+	mkdir -p $(@D)
+	cp $< $@
+
+PRODUCTS += $(PRIVATE)/gpufault-worker $(PRIVATE)/libgpufault-worker.so $(WORKER_SCRIPTS)

@@ -37,8 +37,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CampaignOptions, campaign_options_clear)
 /* Prints the error on failure. */
 gboolean campaign_options_resolve(struct campaign_options *options);
 
+/* Likewise, if the command of `matrix` or `sweep` is missing or cannot be run. */
+gboolean campaign_check_command(const char *const *argv, const char *subcommand);
+
 struct campaign_source {
     unsigned count;
+    /* The text lasts until the next call. */
     const char *(*name)(void *data, unsigned index);
     struct scenario_case *(*make)(void *data, unsigned index, GError **error);
     /* Returns a text for g_free(). The result has its name. */

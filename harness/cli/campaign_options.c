@@ -135,10 +135,6 @@ static gboolean resolve_report(struct campaign_options *options)
     if (flags->fail_under && !(parse_number(flags->fail_under, "%", &report->fail_under) &&
                                report->fail_under >= 0 && report->fail_under <= 100))
         return refuse("fail-under", flags->fail_under, "a percentage from 0 to 100");
-    if (flags->fail_under && !flags->coverage) {
-        cli_error("--fail-under needs --coverage");
-        return FALSE;
-    }
     return TRUE;
 }
 
@@ -185,4 +181,17 @@ gboolean campaign_options_resolve(struct campaign_options *options)
     if (flags->expect_exit && !exit_set_parse(&options->expect_exit, flags->expect_exit, &error))
         return relay("expect-exit", error);
     return resolve_runner(options) && resolve_report(options) && resolve_sweep(options);
+}
+
+gboolean campaign_check_command(const char *const *argv, const char *subcommand)
+{
+    g_autofree char *found = *argv ? g_find_program_in_path(*argv) : NULL;
+
+    if (!*argv)
+        cli_error("no command given; see 'gpufault %s --help'", subcommand);
+    else if (!found && (strchr(*argv, '/') || !presence_is_tool(*argv)))
+        cli_error("cannot run %s: there is no such program", *argv);
+    else
+        return TRUE;
+    return FALSE;
 }

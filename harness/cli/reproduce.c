@@ -11,12 +11,22 @@
 
 static void append_quoted(GString *command, const char *word)
 {
-    g_autofree char *quoted = *word && !word[strspn(word, SHELL_SAFE)] ? NULL : g_shell_quote(word);
+    if (*word && !word[strspn(word, SHELL_SAFE)]) {
+        g_string_append(command, word);
+    } else if (g_utf8_validate(word, -1, NULL)) {
+        g_autofree char *quoted = g_shell_quote(word);
 
-    g_string_append(command, quoted ?: word);
+        g_string_append(command, quoted);
+    } else {
+        /* Reports hold only UTF-8, so the shell must make the other bytes. */
+        g_string_append(command, "\"$(printf '");
+        for (; *word; word++)
+            g_string_append_printf(command, g_ascii_isalnum(*word) ? "%c" : "\\%03o", (guint8)*word);
+        g_string_append(command, "')\"");
+    }
 }
 
-void reproduce_append_word(GString *command, const char *word)
+static void append_word(GString *command, const char *word)
 {
     append_quoted(g_string_append(command, command->len ? " " : ""), word);
 }
@@ -26,7 +36,7 @@ char *reproduce_join(const char *const *words)
     GString *command = g_string_new(NULL);
 
     for (; *words; words++)
-        reproduce_append_word(command, *words);
+        append_word(command, *words);
     return g_string_free(command, FALSE);
 }
 
@@ -44,8 +54,8 @@ static void append_flag(GString *command, const char *flag, const char *value)
 {
     if (!value)
         return;
-    reproduce_append_word(command, flag);
-    reproduce_append_word(command, value);
+    append_word(command, flag);
+    append_word(command, value);
 }
 
 static void append_flags(GString *command, const char *flag, char *const *values)
@@ -69,7 +79,7 @@ char *reproduce_scenario(const char *program, const struct campaign_options *opt
         /* Paths only: reports are shared, and any other value could be a secret. */
         if (!value || !g_file_test(value, G_FILE_TEST_EXISTS))
             continue;
-        reproduce_append_word(command, *variable);
+        append_word(command, *variable);
         append_quoted(g_string_append_c(command, '='), value);
     }
     append_flag(command, program, "test");
@@ -81,7 +91,7 @@ char *reproduce_scenario(const char *program, const struct campaign_options *opt
     g_string_append(command, options->no_skip ? " --no-skip" : "");
     append_flag(command, "--filter", filter);
     g_string_append(command, *file == '-' ? " --" : "");
-    reproduce_append_word(command, file);
+    append_word(command, file);
     return g_string_free(command, FALSE);
 }
 

@@ -3,9 +3,6 @@
 
 #include "harness/cli/campaign.h"
 
-/* Appends a space and the word, in quotes if a shell needs them. */
-void reproduce_append_word(GString *command, const char *word);
-
 /* Words as a shell reads them. Free this and the rest with g_free(). */
 char *reproduce_join(const char *const *words);
 

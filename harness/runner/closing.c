@@ -112,7 +112,7 @@ static void add_details(struct trial *trial, const struct closing *closing)
     if (result->outcome == OUTCOME_CRASHED)
         result->stack = describe_stack(trial, closing, world->crash_stack, &crash_site);
     result->fault_stack = describe_stack(trial, closing, world->fault_stack, &call_site);
-    if (trial->swept)
+    if (trial->swept || (crash_site && trial->is_command))
         name_cause(trial, crash_site, call_site);
 }
 

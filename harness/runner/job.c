@@ -351,7 +351,7 @@ static gboolean passes_stage(struct job *job)
     if (!step)
         return judge_setup(trial, reply);
     if (step->kind == STEP_RUN) {
-        trial->wait_status = reply->header.number;
+        trial->ending = reply->header.number ? trial_status_text(trial, reply->header.number) : NULL;
         if (!has_checked_in(session_world(job->session)))
             job->progress.unseen_program = step->argv[0];
     }

@@ -9,9 +9,9 @@ static char *copy(struct arena *arena, const char *text)
 }
 
 struct scenario_case *scenario_case_of_command(const char *name, const struct machine_spec *spec,
-                                               struct world_machine *machine,
+                                               const struct world_machine *machine,
                                                const char *const *fault_texts,
-                                               struct world_faults *faults, const struct step *step)
+                                               const struct world_faults *faults, const struct step *step)
 {
     struct owned_case *owner = owned_case_new();
     struct scenario_case *made = &owner->made;
@@ -21,8 +21,6 @@ struct scenario_case *scenario_case_of_command(const char *name, const struct ma
 
     for (unsigned i = 0; i < count; i++)
         texts[i] = copy(arena, fault_texts[i]);
-    g_ptr_array_add(owner->held, g_bytes_new_take(machine, sizeof *machine));
-    g_ptr_array_add(owner->held, g_bytes_new_take(faults, sizeof *faults));
     made->name = copy(arena, name);
     made->folder = arena_take(arena, g_get_current_dir());
     made->spec = (struct machine_spec){.gpu = copy(arena, spec->gpu),
@@ -30,9 +28,9 @@ struct scenario_case *scenario_case_of_command(const char *name, const struct ma
                                        .cudart = copy(arena, spec->cudart),
                                        .hip = copy(arena, spec->hip),
                                        .current_device = copy(arena, spec->current_device)};
-    made->machine = machine;
+    made->machine = arena_copy(arena, machine, sizeof *machine);
     made->fault_texts = texts;
-    made->faults = faults;
+    made->faults = arena_copy(arena, faults, sizeof *faults);
     made->steps = arena_copy(arena, step, sizeof *step);
     made->step_count = 1;
     return made;

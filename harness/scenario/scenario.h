@@ -141,11 +141,11 @@ const char *suite_case_name(const struct suite *suite, unsigned index);
 struct scenario_case *suite_case(struct suite *suite, unsigned index, GError **error);
 
 /* The case that `matrix` and `sweep` make of a command: one `run` step in the working folder. It
- * takes `machine` and `faults`, and copies the rest but for what `step` points to. */
+ * copies everything but what `step` points to. */
 struct scenario_case *scenario_case_of_command(const char *name, const struct machine_spec *spec,
-                                               struct world_machine *machine,
+                                               const struct world_machine *machine,
                                                const char *const *fault_texts,
-                                               struct world_faults *faults,
+                                               const struct world_faults *faults,
                                                const struct step *step);
 
 void scenario_case_free(struct scenario_case *made);

@@ -44,4 +44,3 @@ static inline void record_result(struct world_call *call, const struct gate_requ
 void record_trace(const struct world_call *call, const struct gate_request *request);
 void record_call_site(const struct gate_request *request);
 void record_fault_stack(void);
-void record_catch_crashes(void);

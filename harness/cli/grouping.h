@@ -1,0 +1,21 @@
+/* Shows a matrix with equal results together, so that the odd machine stands out. */
+#pragma once
+
+#include "reports/results.h"
+
+struct grouping;
+
+/* The labels of the two axes, which must outlive it. A case's cell is
+ * machine * faults->len + fault. */
+struct grouping *grouping_new(const GPtrArray *machines, const GPtrArray *faults);
+void grouping_free(struct grouping *grouping);
+
+/* Lets "every KIND" stand for a set of machines, such as one vendor's. */
+void grouping_set_kind(struct grouping *grouping, unsigned machine, const char *kind);
+
+/* `ending` tells passes apart: "exit status 1", or NULL for the usual one. */
+void grouping_add(struct grouping *grouping, unsigned cell, const struct result *result,
+                  const char *ending);
+
+/* Passes before failures, and the commonest first. */
+void grouping_print(struct grouping *grouping);

@@ -1,0 +1,311 @@
+/* gpufault matrix: runs a command on every machine under every fault. */
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/cli/cli.h"
+#include "harness/cli/grouping.h"
+#include "harness/cli/machine_options.h"
+#include "harness/cli/reproduce.h"
+
+static const char examples[] =
+    "  gpufault matrix -- ./app                          (the whole catalog)\n"
+    "  gpufault matrix --gpu nvidia --fault all --expect-exit 0,1 -- ./app\n"
+    "  gpufault matrix --gpu thor,h100+t4 --driver 12.8,13.0 --fault none,no-gpu -- ./app\n";
+
+/* In the order of struct machine_spec. */
+static const char *const machine_flags[] = {"gpu", "driver", "cudart", "hip", "current-device"};
+enum { MACHINE_FLAGS = G_N_ELEMENTS(machine_flags) };
+
+struct matrix {
+    const struct campaign_options *options;
+    const char *const *argv;
+    const char *program;
+    GPtrArray *machine_axes, *fault_axes; /* of GPtrArray: each flag's alternatives */
+    GPtrArray *machines, *faults;         /* the labels of their combinations */
+    char *name;
+    struct grouping *grouping;
+    GHashTable *fired;    /* the rules that fired somewhere */
+    unsigned cases_seen;
+};
+
+static void add_alternative(GPtrArray *axis, char *text)
+{
+    if (g_ptr_array_find_with_equal_func(axis, text, g_str_equal, NULL))
+        g_free(text);
+    else
+        g_ptr_array_add(axis, text);
+}
+
+/* A group of GPUs can take overrides: nvidia:count=2. */
+static void add_alternatives(GPtrArray *axis, const char *flag, const char *list)
+{
+    g_auto(GStrv) texts = g_strsplit(*list ? list : ",", ",", -1);
+
+    for (char **item = texts; *item; item++) {
+        const char *text = g_strstrip(*item), *overrides = strchrnul(text, ':');
+        g_autofree char *head = g_ascii_strdown(text, overrides - text);
+        g_auto(GStrv) group = !strcmp(flag, "gpu") ? catalog_gpu_names(head)
+                              : !strcmp(flag, "fault") && !g_ascii_strcasecmp(text, "all")
+                                  ? catalog_fault_names()
+                                  : NULL;
+
+        for (char **name = group; name && *name; name++)
+            add_alternative(axis, g_strconcat(*name, overrides, NULL));
+        if (!group)
+            add_alternative(axis, g_strdup(text));
+    }
+}
+
+static GPtrArray *add_axis(GPtrArray *axes)
+{
+    g_ptr_array_add(axes, g_ptr_array_new_with_free_func(g_free));
+    return axes->pdata[axes->len - 1];
+}
+
+static guint64 count_combinations(const GPtrArray *axes)
+{
+    guint64 count = 1;
+
+    for (unsigned i = 0; i < axes->len; i++)
+        count = MIN(count * MAX(((GPtrArray *)axes->pdata[i])->len, 1), G_MAXINT);
+    return count;
+}
+
+/* A value of each axis, NULL for an empty one, and then NULL. Free only the array. */
+static char **pick(const GPtrArray *axes, unsigned number)
+{
+    char **values = g_new0(char *, axes->len + 1);
+
+    for (unsigned i = axes->len; i--;) {
+        const GPtrArray *axis = axes->pdata[i];
+
+        values[i] = axis->len ? axis->pdata[number % axis->len] : NULL;
+        number /= MAX(axis->len, 1);
+    }
+    return values;
+}
+
+static struct machine_spec pick_machine(const struct matrix *matrix, unsigned number)
+{
+    g_autofree char **values = pick(matrix->machine_axes, number);
+
+    return (struct machine_spec){values[0], values[1], values[2], values[3], values[4], NULL};
+}
+
+static void make_labels(struct matrix *matrix)
+{
+    for (unsigned number = 0; number < count_combinations(matrix->machine_axes); number++) {
+        g_autofree char **values = pick(matrix->machine_axes, number);
+        g_autoptr(GString) label = g_string_new(values[0] ?: "none");
+
+        for (unsigned i = 1; i < MACHINE_FLAGS; i++)
+            if (((GPtrArray *)matrix->machine_axes->pdata[i])->len > 1)
+                g_string_append_printf(label, " %s=%s", machine_flags[i], values[i]);
+        g_ptr_array_add(matrix->machines, g_utf8_make_valid(label->str, -1));
+    }
+    for (unsigned number = 0; number < count_combinations(matrix->fault_axes); number++) {
+        g_autofree char **values = pick(matrix->fault_axes, number);
+        g_autofree char *label = g_strjoinv("+", values);
+
+        g_ptr_array_add(matrix->faults, g_utf8_make_valid(label, -1));
+    }
+}
+
+static const char *name(void *data, unsigned index)
+{
+    struct matrix *matrix = data;
+    g_autofree char *base = g_filename_display_basename(matrix->argv[0]);
+    const char *faults = matrix->faults->pdata[index % matrix->faults->len];
+
+    g_free(matrix->name);
+    matrix->name = g_strdup_printf("%s[%s%s%s]", base,
+                                   (char *)matrix->machines->pdata[index / matrix->faults->len],
+                                   *faults ? "-" : "", faults);
+    return matrix->name;
+}
+
+static struct scenario_case *make(void *data, unsigned index, GError **error)
+{
+    struct matrix *matrix = data;
+    const struct campaign_options *options = matrix->options;
+    const struct machine_spec spec = pick_machine(matrix, index / matrix->faults->len);
+    g_autofree char **texts = pick(matrix->fault_axes, index % matrix->faults->len);
+    g_autofree struct world_machine *machine = machine_resolve(&spec, NULL, error);
+    g_autofree struct world_faults *faults =
+        machine ? faults_resolve((const char *const *)texts, machine, NULL, error) : NULL;
+    const struct step step = {
+        .kind = STEP_RUN,
+        .argv = matrix->argv,
+        .expect.exit = options->flags.expect_exit ? options->expect_exit : EXIT_SET_ZERO};
+
+    if (!faults)
+        return NULL;
+    struct scenario_case *made = scenario_case_of_command(name(matrix, index), &spec, machine,
+                                                          (const char *const *)texts, faults, &step);
+    /* A rule need only fire on some machine, which summarise() checks. */
+    made->allow = ALLOW_UNFIRED_RULE;
+    return made;
+}
+
+static char *reproduce(void *data, const struct trial *trial)
+{
+    const struct matrix *matrix = data;
+
+    return reproduce_command(matrix->program, matrix->options, trial);
+}
+
+static void observe(void *data, unsigned index, const struct trial *trial)
+{
+    struct matrix *matrix = data;
+    const struct world_faults *faults = trial->made->faults;
+
+    for (unsigned r = 0; r < faults->rule_count; r++) {
+        const char *rule = faults->rules[r].text;
+        gboolean fired = trial->rules_fired >> r & 1 || g_hash_table_lookup(matrix->fired, rule);
+
+        g_hash_table_insert(matrix->fired, g_strdup(rule), GINT_TO_POINTER(fired));
+    }
+    matrix->cases_seen++;
+    grouping_add(matrix->grouping, index, &trial->result, trial->ending);
+}
+
+static void report_unfired(const struct matrix *matrix, struct report *report, const char *rule)
+{
+    g_autofree char *message = g_strdup_printf("the rule %s never fired on any machine", rule);
+
+    /* It may fire in the cases that were left out. */
+    if (matrix->cases_seen < matrix->machines->len * matrix->faults->len) {
+        cli_warning("%s of those that ran", message);
+        return;
+    }
+    g_autofree char *title = g_strdup_printf("%s fires", rule);
+    g_autofree char *words = reproduce_join(matrix->argv);
+    g_autofree char *flags = machine_options_format(
+        (struct machine_spec[]){pick_machine(matrix, 0)}, (const char *[]){rule, NULL});
+    g_autofree char *program = reproduce_join((const char *[]){matrix->program, NULL});
+    g_autofree char *command = g_strdup_printf("%s run%s -- %s", program, flags, words);
+
+    cli_error("%s; --allow unfired-rule accepts that", message);
+    report_add(report, &(struct result){title, OUTCOME_ERROR, .scenario = words, .faults = rule,
+                                        .message = message, .reproduce = command});
+}
+
+static void summarise(void *data, struct report *report)
+{
+    const struct matrix *matrix = data;
+    GHashTableIter rules;
+    void *rule, *fired;
+
+    grouping_print(matrix->grouping);
+    fflush(stdout);
+    g_hash_table_iter_init(&rules, matrix->fired);
+    while (g_hash_table_iter_next(&rules, &rule, &fired))
+        if (!fired && !(matrix->options->runner.allow & ALLOW_UNFIRED_RULE))
+            report_unfired(matrix, report, rule);
+}
+
+/* Resolves every combination, so that a mistake is reported with its flag before anything runs. */
+static gboolean check_cases(struct matrix *matrix)
+{
+    for (unsigned number = 0; number < matrix->machines->len; number++) {
+        const struct machine_spec spec = pick_machine(matrix, number);
+
+        for (unsigned column = 0; column < matrix->faults->len; column++) {
+            g_autofree char **texts = pick(matrix->fault_axes, column);
+            g_autofree struct world_machine *machine = NULL;
+            g_autofree struct world_faults *faults = NULL;
+
+            if (!machine_options_resolve(&spec, (const char *const *)texts, &machine, &faults))
+                return FALSE;
+            if (machine->gpu_count)
+                grouping_set_kind(matrix->grouping, number,
+                                  machine->devices[0].vendor == WORLD_AMD ? "AMD machine"
+                                                                          : "NVIDIA machine");
+        }
+    }
+    return TRUE;
+}
+
+static int run_axes(const struct campaign_options *options, GPtrArray *machine_axes,
+                    GPtrArray *fault_axes, const char *const *argv)
+{
+    guint64 count = count_combinations(machine_axes) * count_combinations(fault_axes);
+    g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) fired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *program = reproduce_program();
+    g_autofree char *command = reproduce_join(argv);
+    struct matrix matrix = {options,  argv,   program,       machine_axes,
+                            fault_axes, machines, faults, .fired = fired};
+    const struct campaign_source source = {count,     name,      make,    reproduce,
+                                           observe, summarise, command, &matrix};
+
+    if (count > SUITE_MAX_CASES) {
+        cli_error("this matrix makes more cases than the limit of %d", SUITE_MAX_CASES);
+        return CLI_USAGE;
+    }
+    make_labels(&matrix);
+    matrix.grouping = grouping_new(machines, faults);
+    int status = check_cases(&matrix) ? campaign_run(options, &source) : CLI_USAGE;
+    grouping_free(matrix.grouping);
+    g_free(matrix.name);
+    return status;
+}
+
+/* Repeating a machine's flag adds alternatives; repeating --fault combines faults, as in `run`. */
+static int run_flags(const struct campaign_options *options, const GOptionEntry *entries,
+                     const char *const *argv)
+{
+    g_autoptr(GPtrArray) machine_axes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) fault_axes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    gboolean has_flags = FALSE;
+
+    for (unsigned i = 0; i < MACHINE_FLAGS; i++)
+        add_axis(machine_axes);
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++) {
+        unsigned i = 0;
+
+        while (i < MACHINE_FLAGS && strcmp(machine_flags[i], entry->long_name) != 0)
+            i++;
+        for (char **list = *(GStrv *)entry->arg_data; list && *list; list++) {
+            add_alternatives(i < MACHINE_FLAGS ? machine_axes->pdata[i] : add_axis(fault_axes),
+                             entry->long_name, *list);
+            has_flags = TRUE;
+        }
+    }
+    if (!has_flags)
+        add_alternatives(machine_axes->pdata[0], "gpu", "all");
+    return run_axes(options, machine_axes, fault_axes, argv);
+}
+
+extern const struct command command_matrix;
+
+static int run_matrix(int argc, char **argv)
+{
+    g_auto(CampaignOptions) options;
+    struct machine_options flags;
+    GStrv lists[G_N_ELEMENTS(flags.entries)] = {0};
+    int status = CLI_USAGE;
+
+    campaign_options_init(&options, CAMPAIGN_COMMAND);
+    machine_options_init(&flags);
+    for (unsigned i = 0; flags.entries[i].long_name; i++) {
+        flags.entries[i].arg = G_OPTION_ARG_FILENAME_ARRAY;
+        flags.entries[i].arg_data = &lists[i];
+    }
+    if (cli_parse(&command_matrix, examples,
+                  (const GOptionEntry *[]){flags.entries, options.entries, NULL}, TRUE, &argc,
+                  &argv) &&
+        campaign_options_resolve(&options) &&
+        campaign_check_command((const char *const *)argv + 1, "matrix")) {
+        options.report.totals_only = TRUE;
+        status = run_flags(&options, flags.entries, (const char *const *)argv + 1);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_strfreev(lists[i]);
+    return status;
+}
+
+const struct command command_matrix = {
+    "matrix", "[MACHINE] [OPTION...] -- CMD...",
+    "Run a command on many machines and faults (a,b lists them), and group equal results", run_matrix};

@@ -97,7 +97,8 @@ static void warn_of_gaps(struct campaign *campaign, struct trial *trial,
     if (difference)
         trial_append(trial, warnings, difference);
     if (trial->calls_were_cut)
-        trial_append(trial, warnings, "the run made too many calls to record; the rest are left out");
+        trial_append(trial, warnings,
+                     "the run made too many calls to record; the rest are left out");
     if (!plan->calls)
         trial_append(trial, warnings, "the clean run made no GPU call that can be swept");
     else if (plan->rules->len >= SWEEP_MAX_RULES)
@@ -118,7 +119,8 @@ static gboolean prepare(void *data, struct ticket ticket, struct trial *trial, G
 
     trial->made = source->make(source->data, ticket.index, error);
     trial->swept = ticket.purpose == PURPOSE_SWEPT ? ticket.data : NULL;
-    trial->records_calls = ticket.purpose == PURPOSE_FIRST_CLEAN || ticket.purpose == PURPOSE_SECOND_CLEAN;
+    trial->records_calls =
+        ticket.purpose == PURPOSE_FIRST_CLEAN || ticket.purpose == PURPOSE_SECOND_CLEAN;
     trial->is_command = source->command != NULL;
     trial->keeps_details = trial->is_command && !trial->swept;
     return trial->made != NULL;
@@ -144,8 +146,9 @@ static void conclude(void *data, struct ticket ticket, struct trial *trial)
     }
     if (trial->records_calls && trial->is_command && !(plan && plan->calls)) {
         report_clear_progress(campaign->report);
-        cli_error("%s%s", plan ? "the command made no GPU call that can be swept"
-                               : "a sweep needs a clean run that exits 0: ",
+        cli_error("%s%s",
+                  plan ? "the command made no GPU call that can be swept"
+                       : "a sweep needs a clean run that exits 0: ",
                   plan ? "" : trial->result.message);
         campaign->has_no_sweep = TRUE;
     }
@@ -159,7 +162,8 @@ static gboolean queue_cases(struct campaign *campaign, GError **error)
     const struct campaign_source *source = campaign->source;
     g_autoptr(GHashTable) answers = requires_new_answers();
 
-    for (unsigned index = 0, position = 0; index < source->count && !runner_interruption(); index++) {
+    for (unsigned index = 0, position = 0; index < source->count && !runner_interruption();
+         index++) {
         const char *name = source->name(source->data, index);
         gboolean is_selected = passes_filter(campaign, name) && is_in_shard(campaign, position++);
 
@@ -178,7 +182,9 @@ static gboolean queue_cases(struct campaign *campaign, GError **error)
             report_expect(campaign->report, is_selected);
             if (!unmet) {
                 runner_add(campaign->runner, trial.made,
-                           (struct ticket){index, trial.made->sweep ? PURPOSE_FIRST_CLEAN : PURPOSE_PLAIN, NULL});
+                           (struct ticket){index,
+                                           trial.made->sweep ? PURPOSE_FIRST_CLEAN : PURPOSE_PLAIN,
+                                           NULL});
             } else if (is_selected) {
                 trial_describe(&trial);
                 trial_fail(&trial, OUTCOME_SKIPPED, 0, "%s", unmet);

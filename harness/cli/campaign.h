@@ -1,5 +1,5 @@
-/* What `test`, `matrix` and `sweep` share: their options, and taking a numbered set of cases through
- * selection, sweeps, the runner and the report. */
+/* What `test`, `matrix` and `sweep` share: their options, and taking a numbered set of cases
+ * through selection, sweeps, the runner and the report. */
 #pragma once
 
 #include "harness/runner/runner.h"

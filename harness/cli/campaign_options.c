@@ -4,12 +4,20 @@
 #include "harness/cli/campaign.h"
 #include "harness/cli/cli.h"
 #include "harness/runner/tree.h"
+#include "shims/tools/presence.h"
 
 #define TEXT(name, field, value, help)                                                             \
-    {name, 0, 0, G_OPTION_ARG_FILENAME, &options->flags.field, help, value}
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME, &options->flags.field, help, value                      \
+    }
 #define TEXTS(name, field, value, help)                                                            \
-    {name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->flags.field, help, value}
-#define SWITCH(name, field, help) {name, 0, 0, G_OPTION_ARG_NONE, &options->field, help, NULL}
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->flags.field, help, value                \
+    }
+#define SWITCH(name, field, help)                                                                  \
+    {                                                                                              \
+        name, 0, 0, G_OPTION_ARG_NONE, &options->field, help, NULL                                 \
+    }
 
 void campaign_options_init(struct campaign_options *options, unsigned features)
 {
@@ -18,8 +26,9 @@ void campaign_options_init(struct campaign_options *options, unsigned features)
         GOptionEntry entry;
     } all[] = {
         {0, TEXT("report", report, "DIR", "Write results.json, junit.xml and index.html there")},
-        {0, {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->flags.jobs,
-             "Cases to run at once (default: one for each core)", "N"}},
+        {0,
+         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &options->flags.jobs,
+          "Cases to run at once (default: one for each core)", "N"}},
         {0, TEXT("shard", shard, "I/N", "Run only the I-th of N parts, counted from 1")},
         {0, TEXT("filter", filter, "REGEX", "Run only the cases whose name matches")},
         {0, SWITCH("list", list, "Print the cases' names, and do not run them")},
@@ -37,8 +46,8 @@ void campaign_options_init(struct campaign_options *options, unsigned features)
                                 "The endings that pass, such as 0,1,SIGABRT or any")},
         {CAMPAIGN_SWEEPS,
          TEXTS("functions", functions, "GLOB", "Sweep only these functions; repeatable")},
-        {CAMPAIGN_SWEEPS, TEXT("per-site", per_site, "N|all",
-                               "Calls to sweep from each call site (default: 3)")},
+        {CAMPAIGN_SWEEPS,
+         TEXT("per-site", per_site, "N|all", "Calls to sweep from each call site (default: 3)")},
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(all) < G_N_ELEMENTS(options->entries));
 
@@ -102,9 +111,11 @@ static gboolean resolve_runner(struct campaign_options *options)
                                       .max_processes = TREE_MAX_PROCESSES};
     if (flags->jobs && !parse_count(flags->jobs, RUNNER_MAX_JOBS, &runner->jobs))
         return refuse("jobs", flags->jobs, "a number from 1 to 1024");
-    if (flags->max_processes && !parse_count(flags->max_processes, G_MAXINT, &runner->max_processes))
+    if (flags->max_processes &&
+        !parse_count(flags->max_processes, G_MAXINT, &runner->max_processes))
         return refuse("max-processes", flags->max_processes, "a number from 1");
-    if (flags->timeout && !(parse_number(flags->timeout, "s", &runner->timeout) && runner->timeout > 0))
+    if (flags->timeout &&
+        !(parse_number(flags->timeout, "s", &runner->timeout) && runner->timeout > 0))
         return refuse("timeout", flags->timeout, "a number of seconds above 0");
     for (char **text = flags->allow; text && *text; text++)
         if (!allow_parse(&runner->allow, *text, &error))
@@ -149,7 +160,8 @@ static gboolean add_functions(GHashTable *names, const char *text)
         if (!ids)
             return relay("functions", error);
         for (unsigned i = 0; i < ids->len; i++)
-            g_hash_table_add(names, (char *)api_function(g_array_index(ids, unsigned, i)).plain_name);
+            g_hash_table_add(names,
+                             (char *)api_function(g_array_index(ids, unsigned, i)).plain_name);
     }
     return TRUE;
 }
@@ -189,7 +201,7 @@ gboolean campaign_check_command(const char *const *argv, const char *subcommand)
 
     if (!*argv)
         cli_error("no command given; see 'gpufault %s --help'", subcommand);
-    else if (!found && (strchr(*argv, '/') || !presence_is_tool(*argv)))
+    else if (!found && !g_strv_contains((const char *[]){TOOL_NAMES, NULL}, *argv))
         cli_error("cannot run %s: there is no such program", *argv);
     else
         return TRUE;

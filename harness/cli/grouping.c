@@ -85,12 +85,9 @@ void grouping_add(struct grouping *grouping, unsigned cell, const struct result 
         add_lines(lines, "| ", result->out);
         add_lines(lines, "! ", result->err);
         group = g_new(struct alike, 1);
-        *group = (struct alike){result->outcome,
-                                g_utf8_make_valid(*site ? site : message, -1),
-                                NULL,
-                                g_strv_builder_end(lines),
-                                g_array_new(FALSE, FALSE, sizeof cell),
-                                G_MAXUINT};
+        *group = (struct alike){
+            result->outcome,           g_utf8_make_valid(*site ? site : message, -1), NULL,
+            g_strv_builder_end(lines), g_array_new(FALSE, FALSE, sizeof cell),        G_MAXUINT};
         g_hash_table_insert(grouping->by_key, g_steal_pointer(&key), group);
         g_ptr_array_add(grouping->groups, group);
     }
@@ -196,7 +193,8 @@ static void print_wrapped(const char *label, const char *text)
 
 static char *shorten(const char *line)
 {
-    g_autofree char *start = g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), SHOWN_CHARACTERS));
+    g_autofree char *start =
+        g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), SHOWN_CHARACTERS));
     g_autofree char *printable = details_one_line(start);
 
     return g_strconcat(printable, strlen(start) < strlen(line) ? "..." : "", NULL);
@@ -233,12 +231,14 @@ static void print_group(const struct grouping *grouping, const struct alike *gro
     g_autoptr(GPtrArray) cells = describe_cells(grouping, group);
     g_autoptr(GPtrArray) lines = describe_result(group, reference);
     const char *outcome = outcome_names[group->outcome];
-    g_autofree char *label = outcome_is_bad(group->outcome) ? g_ascii_strup(outcome, -1) : g_strdup(outcome);
+    g_autofree char *label =
+        outcome_is_bad(group->outcome) ? g_ascii_strup(outcome, -1) : g_strdup(outcome);
     enum { COLUMN = 24 };
 
     if (cells->len == 1 && lines->len == 1 &&
         INDENT + MAX(strlen(cells->pdata[0]), COLUMN) + 2 + strlen(lines->pdata[0]) <= WIDTH) {
-        printf("%-*s%-*s  %s\n", INDENT, label, COLUMN, (char *)cells->pdata[0], (char *)lines->pdata[0]);
+        printf("%-*s%-*s  %s\n", INDENT, label, COLUMN, (char *)cells->pdata[0],
+               (char *)lines->pdata[0]);
         return;
     }
     for (unsigned i = 0; i < cells->len; i++)

@@ -24,7 +24,7 @@ struct matrix {
     GPtrArray *machines, *faults;         /* the labels of their combinations */
     char *name;
     struct grouping *grouping;
-    GHashTable *fired;    /* the rules that fired somewhere */
+    GHashTable *fired; /* the rules that fired somewhere */
     unsigned cases_seen;
 };
 
@@ -133,15 +133,15 @@ static struct scenario_case *make(void *data, unsigned index, GError **error)
     g_autofree struct world_machine *machine = machine_resolve(&spec, NULL, error);
     g_autofree struct world_faults *faults =
         machine ? faults_resolve((const char *const *)texts, machine, NULL, error) : NULL;
-    const struct step step = {
-        .kind = STEP_RUN,
-        .argv = matrix->argv,
-        .expect.exit = options->flags.expect_exit ? options->expect_exit : EXIT_SET_ZERO};
+    const struct step step = {.kind = STEP_RUN,
+                              .argv = matrix->argv,
+                              .expect.exit = options->flags.expect_exit ? options->expect_exit
+                                                                        : EXIT_SET_ZERO};
 
     if (!faults)
         return NULL;
-    struct scenario_case *made = scenario_case_of_command(name(matrix, index), &spec, machine,
-                                                          (const char *const *)texts, faults, &step);
+    struct scenario_case *made = scenario_case_of_command(
+        name(matrix, index), &spec, machine, (const char *const *)texts, faults, &step);
     /* A rule need only fire on some machine, which summarise() checks. */
     made->allow = ALLOW_UNFIRED_RULE;
     return made;
@@ -235,9 +235,9 @@ static int run_axes(const struct campaign_options *options, GPtrArray *machine_a
     g_autoptr(GHashTable) fired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *program = reproduce_program();
     g_autofree char *command = reproduce_join(argv);
-    struct matrix matrix = {options,  argv,   program,       machine_axes,
-                            fault_axes, machines, faults, .fired = fired};
-    const struct campaign_source source = {count,     name,      make,    reproduce,
+    struct matrix matrix = {options,    argv,     program, machine_axes,
+                            fault_axes, machines, faults,  .fired = fired};
+    const struct campaign_source source = {count,   name,      make,    reproduce,
                                            observe, summarise, command, &matrix};
 
     if (count > SUITE_MAX_CASES) {
@@ -256,8 +256,10 @@ static int run_axes(const struct campaign_options *options, GPtrArray *machine_a
 static int run_flags(const struct campaign_options *options, const GOptionEntry *entries,
                      const char *const *argv)
 {
-    g_autoptr(GPtrArray) machine_axes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GPtrArray) fault_axes = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) machine_axes =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) fault_axes =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     gboolean has_flags = FALSE;
 
     for (unsigned i = 0; i < MACHINE_FLAGS; i++)
@@ -308,4 +310,5 @@ static int run_matrix(int argc, char **argv)
 
 const struct command command_matrix = {
     "matrix", "[MACHINE] [OPTION...] -- CMD...",
-    "Run a command on many machines and faults (a,b lists them), and group equal results", run_matrix};
+    "Run a command on many machines and faults (a,b lists them), and group equal results",
+    run_matrix};

@@ -21,7 +21,8 @@ static void append_quoted(GString *command, const char *word)
         /* Reports hold only UTF-8, so the shell must make the other bytes. */
         g_string_append(command, "\"$(printf '");
         for (; *word; word++)
-            g_string_append_printf(command, g_ascii_isalnum(*word) ? "%c" : "\\%03o", (guint8)*word);
+            g_string_append_printf(command, g_ascii_isalnum(*word) ? "%c" : "\\%03o",
+                                   (guint8)*word);
         g_string_append(command, "')\"");
     }
 }
@@ -102,7 +103,8 @@ char *reproduce_command(const char *program, const struct campaign_options *opti
     g_autofree char *machine = machine_options_format(&made->spec, NULL);
     g_autofree char *timeout = g_strdup_printf("%g", options->runner.timeout);
     g_autofree char *words = reproduce_join(made->steps[0].argv);
-    gboolean others_may_not_fire = made->faults->rule_count && (trial->swept || !trial->rules_fired);
+    gboolean others_may_not_fire =
+        made->faults->rule_count && (trial->swept || !trial->rules_fired);
     GString *command = g_string_new(NULL);
 
     append_flag(command, program, "run");
@@ -112,7 +114,8 @@ char *reproduce_command(const char *program, const struct campaign_options *opti
     append_flag(command, "--timeout", trial->result.outcome == OUTCOME_HUNG ? timeout : NULL);
     append_flags(command, "--allow", options->flags.allow);
     append_flag(command, "--allow",
-                others_may_not_fire && trial->result.outcome != OUTCOME_ERROR ? "unfired-rule" : NULL);
+                others_may_not_fire && trial->result.outcome != OUTCOME_ERROR ? "unfired-rule"
+                                                                              : NULL);
     g_string_append_printf(command, " -- %s", words);
     return g_string_free(command, FALSE);
 }

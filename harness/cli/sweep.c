@@ -30,7 +30,8 @@ static struct scenario_case *make(void *data, unsigned index, GError **error)
     const struct step step = {.kind = STEP_RUN,
                               .argv = sweep->argv,
                               .expect.exit = EXIT_SET_ZERO,
-                              .on_fault = sweep->options->flags.expect_exit ? &sweep->on_fault : NULL};
+                              .on_fault =
+                                  sweep->options->flags.expect_exit ? &sweep->on_fault : NULL};
     struct scenario_case *made =
         scenario_case_of_command(sweep->name, &sweep->flags->spec, sweep->machine,
                                  (const char *const *)sweep->flags->faults, sweep->faults, &step);
@@ -47,14 +48,15 @@ static char *reproduce(void *data, const struct trial *trial)
     return reproduce_command(sweep->program, sweep->options, trial);
 }
 
-static int sweep_command(const struct campaign_options *options, const struct machine_options *flags,
-                         const char *const *argv)
+static int sweep_command(const struct campaign_options *options,
+                         const struct machine_options *flags, const char *const *argv)
 {
     g_autofree struct world_machine *machine = NULL;
     g_autofree struct world_faults *faults = NULL;
 
     if (!campaign_check_command(argv, "sweep") ||
-        !machine_options_resolve(&flags->spec, (const char *const *)flags->faults, &machine, &faults))
+        !machine_options_resolve(&flags->spec, (const char *const *)flags->faults, &machine,
+                                 &faults))
         return CLI_USAGE;
     if (!flags->spec.gpu)
         cli_warning("without --gpu the machine has no GPU, so there is little to sweep");

@@ -135,9 +135,9 @@ static void apply_xfail(struct trial *trial)
     } else if (result->outcome == OUTCOME_ERROR) {
         return;
     } else if (made->xfail_match && !shows_symptom(result, made->xfail_match)) {
-        result->message = trial_printf(trial, "%s\nthis does not match /%s/ of the xfail: %s",
-                                       result->message, g_regex_get_pattern(made->xfail_match),
-                                       made->xfail);
+        result->message =
+            trial_printf(trial, "%s\nthis does not match /%s/ of the xfail: %s", result->message,
+                         g_regex_get_pattern(made->xfail_match), made->xfail);
     } else {
         result->outcome = OUTCOME_XFAILED;
         result->message = trial_printf(trial, "%s\n%s", made->xfail, result->message);

@@ -57,9 +57,9 @@ static const struct step *current_step(const struct job *job)
 {
     const struct scenario_case *made = job->trial.made;
 
-    return job->progress.stage < 0 ? NULL
-                                   : &made->steps[MIN((unsigned)job->progress.stage,
-                                                      made->step_count - 1)];
+    return job->progress.stage < 0
+               ? NULL
+               : &made->steps[MIN((unsigned)job->progress.stage, made->step_count - 1)];
 }
 
 static unsigned current_line(const struct job *job)
@@ -204,7 +204,8 @@ static void start_stepping(struct job *job)
 
     if (job->phase == JOB_WARMING) {
         job->is_warm = TRUE;
-        g_array_append_vals(job->loading_notes, world->notes, MIN(world->note_count, WORLD_MAX_NOTES));
+        g_array_append_vals(job->loading_notes, world->notes,
+                            MIN(world->note_count, WORLD_MAX_NOTES));
     }
     for (unsigned i = 0; i < job->loading_notes->len; i++) {
         const struct world_note *note = &g_array_index(job->loading_notes, struct world_note, i);
@@ -342,8 +343,8 @@ static gboolean passes_stage(struct job *job)
 
     if (reply->header.kind == REPLY_REFUSED) {
         const char *why = message_next(reply, NULL) ?: "";
-        gboolean is_subjects = (job->progress.stage == STAGE_LIBRARY &&
-                                lacks_on_machine(trial->made->faults, why));
+        gboolean is_subjects =
+            (job->progress.stage == STAGE_LIBRARY && lacks_on_machine(trial->made->faults, why));
 
         return trial_fail(trial, is_subjects ? OUTCOME_FAILED : OUTCOME_ERROR, current_line(job),
                           "%s", why);
@@ -351,7 +352,8 @@ static gboolean passes_stage(struct job *job)
     if (!step)
         return judge_setup(trial, reply);
     if (step->kind == STEP_RUN) {
-        trial->ending = reply->header.number ? trial_status_text(trial, reply->header.number) : NULL;
+        trial->ending =
+            reply->header.number ? trial_status_text(trial, reply->header.number) : NULL;
         if (!has_checked_in(session_world(job->session)))
             job->progress.unseen_program = step->argv[0];
     }
@@ -388,9 +390,9 @@ static void on_worker_lost(struct job *job)
     job->group->is_cold |= job->phase == JOB_WARMING;
     job->progress.has_process = FALSE;
     if (job->phase == JOB_STARTING && !job->progress.stopped_at)
-        trial_fail(trial, OUTCOME_ERROR, 0, "%s ended before it could run a case%s",
-                   job->remote->program,
-                   trial->made->has_python ? "; gpufault needs Python 3.8 or later, with ctypes" : "");
+        trial_fail(
+            trial, OUTCOME_ERROR, 0, "%s ended before it could run a case%s", job->remote->program,
+            trial->made->has_python ? "; gpufault needs Python 3.8 or later, with ctypes" : "");
     else if (job->phase == JOB_STEPPING && !job->progress.stopped_at)
         trial_fail(trial, OUTCOME_ERROR, current_line(job), "gpufault's worker was lost during %s",
                    current_subject(job));

@@ -8,7 +8,7 @@
 /* Cases that can share a worker. */
 struct group {
     GArray *tickets;
-    unsigned next;    /* the first that has not been started */
+    unsigned next; /* the first that has not been started */
     gboolean is_waiting;
     gboolean is_cold; /* each case must load the subject itself */
 };

@@ -90,15 +90,16 @@ static gboolean check_call(const struct hearing *hearing)
     for (unsigned i = 0; i < expect->output_count; i++) {
         const struct expected_output *output = &expect->outputs[i];
 
-        if (!check_value(hearing, output->place.line, hearing->trial->made->slots[output->slot].name,
-                         &output->value))
+        if (!check_value(hearing, output->place.line,
+                         hearing->trial->made->slots[output->slot].name, &output->value))
             return FALSE;
     }
     return TRUE;
 }
 
 /* What a function must not do, whatever it was expected to return. */
-static gboolean check_conduct(struct trial *trial, const struct evidence *evidence, unsigned allowed)
+static gboolean check_conduct(struct trial *trial, const struct evidence *evidence,
+                              unsigned allowed)
 {
     const struct step *step = evidence->step;
     struct api_error error = {.name = "an error"};
@@ -131,7 +132,8 @@ static gboolean check_python(const struct hearing *hearing)
     const struct expectations *expect = hearing->expect;
     struct trial *trial = hearing->trial;
     struct message *reply = hearing->evidence->reply;
-    gboolean met = reply->header.number & (hearing->is_on_fault ? PYTHON_MET_ON_FAULT : PYTHON_MET_OWN);
+    gboolean met =
+        reply->header.number & (hearing->is_on_fault ? PYTHON_MET_ON_FAULT : PYTHON_MET_OWN);
     const char *summary = message_next(reply, NULL) ?: "";
     g_autofree char *text = g_utf8_make_valid(message_next(reply, NULL) ?: "", -1);
     const char *traceback = message_next(reply, NULL) ?: "";
@@ -183,9 +185,10 @@ static gboolean check_run(const struct hearing *hearing)
         return trial_fail(trial, OUTCOME_CRASHED, hearing->line, "%s died of %s", program,
                           trial_status_text(trial, status));
     g_autofree char *wanted = exit_set_describe(&hearing->expect->exit);
-    return differ(hearing, hearing->line, program,
-                  trial_printf(trial, "%s%s", g_ascii_isdigit(*wanted) ? "exit status " : "", wanted),
-                  trial_status_text(trial, status));
+    return differ(
+        hearing, hearing->line, program,
+        trial_printf(trial, "%s%s", g_ascii_isdigit(*wanted) ? "exit status " : "", wanted),
+        trial_status_text(trial, status));
 }
 
 static gboolean check_output(const struct hearing *hearing, const char *stream, const GRegex *regex,
@@ -250,8 +253,8 @@ gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum s
         .exit.statuses = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64}};
     const struct step *step = evidence->step;
     const struct result before = trial->result;
-    gboolean met = !(standard == STANDARD_ON_FAULT && step->on_fault) &&
-                   meets(trial, evidence, &step->expect);
+    gboolean met =
+        !(standard == STANDARD_ON_FAULT && step->on_fault) && meets(trial, evidence, &step->expect);
 
     if (!met && standard != STANDARD_OWN) {
         trial->result = before;

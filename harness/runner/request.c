@@ -90,8 +90,8 @@ static void request_run(struct message *message, const struct scenario_case *mad
         message_add_text(message, *variable);
 }
 
-void request_step(struct message *message, const struct scenario_case *made, const struct step *step,
-                  const char *const *faults)
+void request_step(struct message *message, const struct scenario_case *made,
+                  const struct step *step, const char *const *faults)
 {
     if (step->kind == STEP_CALL) {
         request_call(message, made, step);

@@ -8,5 +8,5 @@ void request_setup(struct message *message, const struct scenario_case *made);
 void request_library(struct message *message, const struct scenario_case *made);
 
 /* For any step but a `fault`. `faults` are those in force, for a command's environment. */
-void request_step(struct message *message, const struct scenario_case *made, const struct step *step,
-                  const char *const *faults);
+void request_step(struct message *message, const struct scenario_case *made,
+                  const struct step *step, const char *const *faults);

@@ -26,7 +26,8 @@ static gboolean is_on_path(const char *name, char **environment)
 static char *find_unmet(const struct scenario_case *made, const char *interpreter, const char *name)
 {
     g_auto(GStrv) environment = remote_environment(made);
-    g_autofree char *script = g_build_filename(session_install_folder(), "python/requires.py", NULL);
+    g_autofree char *script =
+        g_build_filename(session_install_folder(), "python/requires.py", NULL);
     const char *argv[] = {interpreter, script, name, NULL};
     g_autofree char *output = NULL;
 
@@ -46,7 +47,8 @@ static char *find_unmet(const struct scenario_case *made, const char *interprete
     return strcmp(answer, "ok") != 0 ? g_strdup_printf("requires %s: %s", name, answer) : NULL;
 }
 
-const char *requires_unmet(const struct scenario_case *made, const char *python, GHashTable *answers)
+const char *requires_unmet(const struct scenario_case *made, const char *python,
+                           GHashTable *answers)
 {
     const char *interpreter = remote_interpreter(made, python);
     void *unmet = NULL;

@@ -85,7 +85,8 @@ static gboolean acts_on_registration(const struct runner *runner, const struct w
     for (unsigned r = 0; r < faults->rule_count; r++) {
         const struct world_rule *rule = &faults->rules[r];
 
-        for (size_t i = 0; !(rule->actions & (WORLD_ERROR | WORLD_VALUE)) && i < sizeof rule->functions; i++)
+        for (size_t i = 0;
+             !(rule->actions & (WORLD_ERROR | WORLD_VALUE)) && i < sizeof rule->functions; i++)
             if (rule->functions[i] & runner->registration[i])
                 return TRUE;
     }
@@ -97,10 +98,10 @@ void runner_add(struct runner *runner, const struct scenario_case *made, struct 
     gboolean is_cold = acts_on_registration(runner, made->faults);
     g_autofree char *view = session_view(made->machine, made->faults);
     g_autofree char *env = g_strjoinv("\xff", (char **)made->env);
-    g_autofree char *key = g_strjoin(
-        "\xfe", view, env, made->folder, made->library ?: "", made->setup ?: "",
-        made->has_python ? remote_interpreter(made, runner->options.python) : "",
-        is_cold ? "cold" : "", NULL);
+    g_autofree char *key =
+        g_strjoin("\xfe", view, env, made->folder, made->library ?: "", made->setup ?: "",
+                  made->has_python ? remote_interpreter(made, runner->options.python) : "",
+                  is_cold ? "cold" : "", NULL);
     struct group *group = g_hash_table_lookup(runner->groups, key);
 
     if (!group) {
@@ -160,7 +161,8 @@ static gboolean serve(struct runner *runner, unsigned number, GError **error)
             job->phase = JOB_IDLE;
         } else if (job->phase == JOB_IDLE && (group = choose_group(runner, job))) {
             job->ticket = g_array_index(group->tickets, struct ticket, group->next++);
-            if ((!job->session && !job_init(job, &runner->options, runner->symbols, number, error)) ||
+            if ((!job->session &&
+                 !job_init(job, &runner->options, runner->symbols, number, error)) ||
                 !client->prepare(client->data, job->ticket, &job->trial, error))
                 return FALSE;
             trial_describe(&job->trial);
@@ -189,7 +191,8 @@ static void wait_for_jobs(struct runner *runner, struct pollfd *polled, gint64 u
         own[1] = (struct pollfd){remote ? remote->out.pipe : -1, POLLIN, 0};
         own[2] = (struct pollfd){remote ? remote->err.pipe : -1, POLLIN, 0};
     }
-    if (poll(polled, count * POLLED_PER_JOB, MAX(until - g_get_monotonic_time(), 0) / 1000 + 1) <= 0)
+    if (poll(polled, count * POLLED_PER_JOB, MAX(until - g_get_monotonic_time(), 0) / 1000 + 1) <=
+        0)
         return;
     for (unsigned i = 0; i < count; i++) {
         struct job *job = &runner->jobs[i];
@@ -249,7 +252,8 @@ gboolean runner_run(struct runner *runner, GError **error)
     if (runner->options.jobs > 64 && getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){MIN(files.rlim_max, 16384), files.rlim_max});
     if (!tree_adopt()) {
-        g_set_error(error, HARNESS_ERROR, 0, "cannot adopt orphaned processes: %s", g_strerror(errno));
+        g_set_error(error, HARNESS_ERROR, 0, "cannot adopt orphaned processes: %s",
+                    g_strerror(errno));
         return FALSE;
     }
     gboolean ran = run_jobs(runner, error);

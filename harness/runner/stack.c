@@ -18,7 +18,8 @@ struct symbols *symbols_new(void)
 {
     struct symbols *symbols = g_new(struct symbols, 1);
 
-    symbols->modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dwfl_end);
+    symbols->modules =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dwfl_end);
     return symbols;
 }
 
@@ -81,10 +82,10 @@ static void add_inlined(GPtrArray *frames, Dwfl_Module *module, Dwarf_Addr addre
 
     if (!unit || dwarf_getsrcfiles(unit, &files, NULL) != 0)
         return;
-    /* The first walk follows an inlined function to its definition; the second keeps to the code. */
-    int count = dwarf_getscopes(unit, address - bias, &found) > 0
-                    ? dwarf_getscopes_die(found, &scopes)
-                    : 0;
+    /* The first walk follows an inlined function to its definition; the second keeps to the code.
+     */
+    int count =
+        dwarf_getscopes(unit, address - bias, &found) > 0 ? dwarf_getscopes_die(found, &scopes) : 0;
     for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
         if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
             continue;
@@ -130,8 +131,10 @@ char *symbols_describe(struct symbols *symbols, const char *stack, const char *f
 {
     static const char *const workers[] = {"gpufault-worker", "libgpufault-worker.so", NULL};
     static const char *const bystanders[] = {
-        "libc.so",   "libpthread.so", "libstdc++.so", "libgcc_s.so",  "libffi",       "ld-linux",
-        "libgpufault", "libcudart.so", "libcuda.so",  "libnvidia-ml.so", "libamdhip64.so", "?", NULL};
+        "libc.so",    "libpthread.so",   "libstdc++.so",   "libgcc_s.so",
+        "libffi",     "ld-linux",        "libgpufault",    "libcudart.so",
+        "libcuda.so", "libnvidia-ml.so", "libamdhip64.so", "?",
+        NULL};
     g_auto(GStrv) lines = g_strsplit(stack, "\n", -1);
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
     unsigned worth_showing = 0;

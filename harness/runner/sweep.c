@@ -81,8 +81,8 @@ char *sweep_plan_difference(const struct sweep_plan *first, const struct sweep_p
         unsigned before = count_of(first->counts, name), after = count_of(second->counts, name);
 
         if (before != after)
-            return g_strdup_printf("the GPU calls differ between runs: %u and then %u of %s", before,
-                                   after, name);
+            return g_strdup_printf("the GPU calls differ between runs: %u and then %u of %s",
+                                   before, after, name);
     }
     return NULL;
 }

@@ -11,7 +11,8 @@ static char *copy(struct arena *arena, const char *text)
 struct scenario_case *scenario_case_of_command(const char *name, const struct machine_spec *spec,
                                                const struct world_machine *machine,
                                                const char *const *fault_texts,
-                                               const struct world_faults *faults, const struct step *step)
+                                               const struct world_faults *faults,
+                                               const struct step *step)
 {
     struct owned_case *owner = owned_case_new();
     struct scenario_case *made = &owner->made;

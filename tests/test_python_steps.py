@@ -23,7 +23,7 @@ STEPS = [
     ("python: '(1, [2.5, None], {\"a\": True})', returns: [1, [2.5, null], {a: true}]", "passed"),
     ('python: "x = 1\\nx + 1", returns: 2', "passed"),
     ("python: x = 1, returns: null", "passed"),
-    ("python: '\"it\\x27s é\\n\"', returns: \"it's é\\n\"", "passed"),
+    ('python: \'"it\\x27s é\\n"\', returns: "it\'s é\\n"', "passed"),
     ("python: float('nan'), returns: .nan", "passed"),
     ("python: '10', returns: 010", "passed"),
     ("python: '0', returns: false", "failed: expected False, got 0"),

@@ -15,7 +15,9 @@ SCHEMA = json.loads((ROOT / "schema/scenario.schema.json").read_text())
 
 
 def names(folder, *arguments, **options):
-    return gpufault("test", "--list", *arguments, cwd=folder, status=0, **options).stdout.splitlines()
+    return gpufault(
+        "test", "--list", *arguments, cwd=folder, status=0, **options
+    ).stdout.splitlines()
 
 
 def test_a_matrix_is_its_combinations_less_exclude_plus_include(tmp_path):

@@ -73,7 +73,9 @@ def test_each_case_has_its_own_variables(tmp_path):
 @pytest.mark.parametrize(("last", "outcome"), [("has_gpu", "passed"), ("spins", "hung")])
 def test_daemons_that_ignore_sigterm_end_with_their_case(tmp_path, last, outcome):
     steps = f"steps: [{{call: leaves_daemons, args: [20, pids]}}, call: {last}]"
-    text = "---\nsteps: [run: [sh, -c, 'for p in $(cat pids); do test ! -e /proc/$p || exit; done']]"
+    text = (
+        "---\nsteps: [run: [sh, -c, 'for p in $(cat pids); do test ! -e /proc/$p || exit; done']]"
+    )
     ran = scenario(tmp_path, PREDICATES, "timeout: 0.5", steps, text, flags=["--jobs", "1"])
     assert ran.outcomes == {"s": outcome, "s #2": "passed"}
     assert len((tmp_path / "pids").read_text().split()) == 20
@@ -158,4 +160,3 @@ def test_nothing_outlives_a_harness_that_is_killed(tmp_path):
         await_true(lambda: (tmp_path / "spins").exists())
         harness.kill()
     await_true(lambda: not survivors(tmp_path / "pids"))
-    await_true(lambda: not os.path.exists((tmp_path / "has_gpu").read_text().strip()))

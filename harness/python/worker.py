@@ -166,7 +166,10 @@ def encode(text: str) -> bytes:
 
 def serve_step(engine: ctypes.CDLL, namespace: dict[str, Any]) -> None:
     fields = [engine.worker_field() for _ in range(7)]
-    step = Step([None if field is None else field.decode(errors="surrogateescape") for field in fields], namespace)
+    step = Step(
+        [None if field is None else field.decode(errors="surrogateescape") for field in fields],
+        namespace,
+    )
     try:
         kind, (result, *texts) = REPLY_DONE, step.run()
     except ScenarioError as error:

@@ -312,10 +312,11 @@ static void on_ready(struct job *job)
 static void on_warmed(struct job *job)
 {
     const struct message *reply = &job->message;
+    const struct world *world = session_world(job->session);
 
     if (reply->header.kind != REPLY_DONE || reply->header.flags & REPLY_NOT_ALONE ||
-        reply->header.number & (PYTHON_RAISED | PYTHON_HAS_THREADS) ||
-        session_world(job->session)->call_count) {
+        reply->header.number & (PYTHON_RAISED | PYTHON_HAS_THREADS) || world->call_count ||
+        world->files_seen) {
         start_afresh(job);
         return;
     }

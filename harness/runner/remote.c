@@ -33,9 +33,9 @@ const char *remote_interpreter(const struct scenario_case *made, const char *pyt
 }
 
 static GStrv worker_environment(struct session *session, const struct scenario_case *made,
-                                const char *program, const char *coverage_prefix)
+                                const char *coverage_prefix)
 {
-    GStrv environment = session_environment(session, remote_environment(made), program);
+    GStrv environment = session_environment(session, remote_environment(made));
 
     /* These differ between a worker's cases, so only `run` steps get them. */
     environment = g_environ_unsetenv(environment, "GPUFAULT_GPU");
@@ -94,7 +94,7 @@ struct remote *remote_start(struct session *session, const struct scenario_case 
 
     remote->program = g_strdup(made->has_python ? remote_interpreter(made, python) : own);
     char *argv[] = {remote->program, made->has_python ? "-u" : NULL, own, NULL};
-    g_auto(GStrv) environment = worker_environment(session, made, argv[0], coverage_prefix);
+    g_auto(GStrv) environment = worker_environment(session, made, coverage_prefix);
     int spill = memfd_create("gpufault", MFD_CLOEXEC);
     gboolean opened = spill >= 0 &&
                       socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, sockets) == 0 &&

@@ -160,10 +160,10 @@ static gboolean serve(struct runner *runner, unsigned number, GError **error)
             trial_clear(&job->trial);
             job->phase = JOB_IDLE;
         } else if (job->phase == JOB_IDLE && (group = choose_group(runner, job))) {
+            if (!job->session && !job_init(job, &runner->options, runner->symbols, number, error))
+                return FALSE;
             job->ticket = g_array_index(group->tickets, struct ticket, group->next++);
-            if ((!job->session &&
-                 !job_init(job, &runner->options, runner->symbols, number, error)) ||
-                !client->prepare(client->data, job->ticket, &job->trial, error))
+            if (!client->prepare(client->data, job->ticket, &job->trial, error))
                 return FALSE;
             trial_describe(&job->trial);
             job_begin(job, group);

@@ -30,7 +30,7 @@ gboolean staging_prepare(struct session *session, struct trial *trial, const cha
 
     recording->calls_path[0] = '\0';
     if (trial->records_calls) {
-        if (!g_file_set_contents_full(calls_path, "", 0, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        if (!g_file_set_contents(calls_path, "", 0, error))
             return FALSE;
         g_strlcpy(recording->calls_path, calls_path, sizeof recording->calls_path);
         trial->calls_path = calls_path;

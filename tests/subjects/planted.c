@@ -1,5 +1,5 @@
-/* Prints how much shared memory each GPU has. Without FIXED it has two bugs for a sweep to find: its
- * third call is not checked, and under one error it reports success without an answer. */
+/* Prints how much shared memory each GPU has. Without FIXED it has two bugs for a sweep to find:
+ * its third call is not checked, and under one error it reports success without an answer. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
 

@@ -116,7 +116,10 @@ static gboolean diagnose_file(struct diagnosis *diagnosis, const char *path, con
     } else if (identify_may_hold_runtime(elf) && identify_static_runtime(elf)) {
         say(diagnosis, INTERCEPTED, "the static CUDA runtime in %s is redirected in memory", name);
     } else if (identify_may_hold_runtime(elf) && holds_text(elf, RUNTIME_MARK)) {
-        if (identify_nvidia_library(name))
+        if (holds_text(elf, "_cudaRuntimeGetVersion") && holds_text(elf, "__pyx_capi__"))
+            say(diagnosis, INTERCEPTED,
+                "the static CUDA runtime in %s is bypassed through its Cython table", name);
+        else if (identify_nvidia_library(name))
             say(diagnosis, NOTE, "%s has a real CUDA runtime inside, so calls into it fail", name);
         else
             say(diagnosis, ESCAPES,

@@ -29,7 +29,7 @@ COMMON_AS(NEEDS_DRIVER, EventSynchronize, event_synchronize);
 COMMON_AS(NEEDS_DRIVER, EventElapsedTime, event_elapsed);
 COMMON_AS(NEEDS_DRIVER, EventElapsedTime_v2, event_elapsed);
 
-/* With no profiler attached, these do nothing. */
+/* No profiler is attached, and nothing is ever logged. */
 static int succeed(void)
 {
     return STATUS_SUCCESS;
@@ -37,3 +37,5 @@ static int succeed(void)
 
 COMMON_AS(NEEDS_CONTEXT, ProfilerStart, succeed);
 COMMON_AS(NEEDS_CONTEXT, ProfilerStop, succeed);
+COMMON_AS(NEEDS_NOTHING, LogsRegisterCallback, succeed);
+COMMON_AS(NEEDS_NOTHING, LogsUnregisterCallback, succeed);

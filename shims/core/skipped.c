@@ -49,8 +49,12 @@ bool skipped_is_known(const struct allocation *allocation, size_t offset, size_t
 
 void skipped_report(const char *what)
 {
+    static bool reported;
     char text[sizeof this_world->notes[0].text];
 
+    if (reported)
+        return;
+    reported = true;
     snprintf(text, sizeof text, "%s after kernel %s was skipped, so its contents mean nothing",
              what, last_kernel);
     world_note(this_world, WORLD_NOTE_SKIPPED_KERNEL, text);

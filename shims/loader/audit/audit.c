@@ -90,6 +90,10 @@ static char *route_file(const char *path, bool is_last_resort)
     bool missing = identify_missing(name, &audit_world->faults);
     struct elf elf;
 
+    /* --cudart and --hip outrank whichever version a development link leads to. */
+    const struct library *bare = identify_unversioned(name, &audit_world->machine);
+    if (bare && (bare->api == API_HIP ? audit_world->machine.hip : audit_world->machine.cudart))
+        library = bare;
     if (!library && !missing && strcmp(name, "libc.so.6") != 0 && bare_open_elf(&elf, path)) {
         const char *soname = elf_dynamic_text(&elf, DT_SONAME, 0);
 
@@ -97,7 +101,7 @@ static char *route_file(const char *path, bool is_last_resort)
         missing = soname && identify_missing(soname, &audit_world->faults);
         bare_close_elf(&elf);
     } else if (!library && is_last_resort) {
-        library = identify_unversioned(name, &audit_world->machine);
+        library = bare;
     }
     return missing ? absent(name) : library ? choose(library) : (char *)path;
 }
@@ -120,6 +124,17 @@ static void notice_real_hip(const char *name)
         world_note(audit_world, WORLD_NOTE_REAL_RUNTIME,
                    bare_join(text, sizeof text, name,
                              " is a real HIP runtime; only versions 5, 6 and 7 are faked", NULL));
+}
+
+static void reach_inner_runtime(const struct object *object)
+{
+    bool may_hold = identify_may_hold_runtime(&object->file);
+    int major = may_hold ? identify_static_runtime(&object->file) : 0;
+
+    if (major)
+        redirect_static_runtime(object, major);
+    else if (may_hold || strncmp(file_name(object->name), "libcupti", strlen("libcupti")) == 0)
+        wrap_exports(object);
 }
 
 static bool is_part_of_glibc(const char *name)
@@ -148,7 +163,7 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
         if (!started && *map->l_name)
             make_room_for_tls(&object);
         notice_real_hip(file_name(path));
-        redirect_static_runtime(&object);
+        reach_inner_runtime(&object);
     }
     bare_close_elf(&object.file);
     return 0;

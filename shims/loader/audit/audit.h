@@ -22,7 +22,10 @@ extern struct object audit_preload;
 void hide_symbols(const struct object *object, const struct library *library);
 
 /* Makes each function of a statically linked CUDA runtime jump to the fake's. */
-void redirect_static_runtime(const struct object *object);
+void redirect_static_runtime(const struct object *object, int major);
+
+/* Sends a Python module's initialisation, or CUPTI's version query, through the preload. */
+void wrap_exports(const struct object *object);
 
 /* Starts the program again, with more room, if this start-up library's static TLS will not fit. */
 void make_room_for_tls(const struct object *object);

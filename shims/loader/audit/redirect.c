@@ -42,26 +42,30 @@ static int own_version(struct redirected *object)
     return object->version = version ?: -1;
 }
 
-static resolve_function *find_resolver(void)
+static void *find_in_preload(const char *name)
 {
-    static resolve_function *_Atomic found;
+    void *found = NULL;
     struct elf file;
     struct elf_symbols symbols;
     Elf64_Sym symbol;
 
-    if (found || !audit_preload.name || !bare_open_elf(&file, audit_preload.name))
+    if (!audit_preload.name || !bare_open_elf(&file, audit_preload.name))
         return found;
     size_t count = elf_symbols(&file, SHT_DYNSYM, &symbols) ? symbols.count : 0;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(elf_symbol(&symbols, i, &symbol), "gpufault_resolve") == 0)
-            found = (resolve_function *)(audit_preload.base + symbol.st_value);
+        if (strcmp(elf_symbol(&symbols, i, &symbol), name) == 0)
+            found = (void *)(audit_preload.base + symbol.st_value);
     bare_close_elf(&file);
     return found;
 }
 
 void *jump_resolve(struct jump_slot *slot)
 {
-    resolve_function *resolve = find_resolver();
+    if (slot->wrapper) {
+        wrap_function *wrap = (wrap_function *)find_in_preload(slot->wrapper);
+        return wrap ? wrap(slot->original) : slot->original;
+    }
+    resolve_function *resolve = (resolve_function *)find_in_preload("gpufault_resolve");
     bool asks_version = slot->function == FUNCTION_cudaRuntimeGetVersion;
     void *target = resolve ? resolve(api_function(slot->function).name, slot->major,
                                      asks_version ? own_version(slot->object) : 0)
@@ -112,7 +116,7 @@ static bool write_jumps(const struct object *object, int major, struct redirecte
 
         if (id < 0)
             continue;
-        state->slots[used] = (struct jump_slot){jump_to_resolver, id, major, state};
+        state->slots[used] = (struct jump_slot){jump_to_resolver, id, major, state, NULL, NULL};
         int size = jump_encode(code, thunks + used * JUMP_THUNK_SIZE, &state->slots[used]);
         used++;
         if (!(whole = has_room(&symbols, &symbol, size)))
@@ -128,15 +132,11 @@ static bool write_jumps(const struct object *object, int major, struct redirecte
     return whole;
 }
 
-void redirect_static_runtime(const struct object *object)
+void redirect_static_runtime(const struct object *object, int major)
 {
     enum { THUNKS_SIZE = MOST_FUNCTIONS * JUMP_THUNK_SIZE };
-    int major =
-        identify_may_hold_runtime(&object->file) ? identify_static_runtime(&object->file) : 0;
     char text[2 * WORLD_TEXT];
 
-    if (!major)
-        return;
     struct redirected *state = bare_allocate(sizeof *state);
     unsigned char *thunks = bare_allocate(THUNKS_SIZE);
     bool done = state && thunks && protect_code(object, PROT_READ | PROT_WRITE) &&

@@ -63,8 +63,6 @@ EXPORT const char *__asan_default_options(void)
     return "verify_asan_link_order=0";
 }
 
-EXPORT resolve_function gpufault_resolve;
-
 void *gpufault_resolve(const char *name, int major, int version)
 {
     void *runtime = dlopen(major == 12 ? "libcudart.so.12" : "libcudart.so.13", RTLD_NOW);

@@ -1,6 +1,13 @@
-/* The one service that the preload does for the audit module, which cannot call dlopen. */
+/* What the preload does for the audit module, which cannot call libc. */
 #pragma once
 
 /* Returns a function of the fake runtime of this major version, or NULL. A positive `version` is
  * the release of the static runtime that it stands in for. */
 typedef void *resolve_function(const char *name, int major, int version);
+
+/* Returns the function that this thread's present call of `original` goes to instead. */
+typedef void *wrap_function(void *original);
+
+resolve_function gpufault_resolve __attribute__((visibility("default")));
+wrap_function gpufault_wrap_module __attribute__((visibility("default")));
+wrap_function gpufault_wrap_cupti __attribute__((visibility("default")));

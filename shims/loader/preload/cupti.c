@@ -1,0 +1,45 @@
+/* From CUDA 13.2 on, cuptiGetVersion needs the driver's private tables, and JAX will not start
+ * without it. We answer from the header that is installed beside the library. */
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shims/loader/preload/preload.h"
+#include "shims/loader/preload/resolve.h"
+
+#define DEFINITION "#define CUPTI_API_VERSION "
+
+static __thread int (*real_get_version)(uint32_t *);
+
+static uint32_t version_beside(const char *library)
+{
+    char path[PATH_MAX], line[256];
+    uint32_t version = 0;
+
+    snprintf(path, sizeof path, "%.*s../include/cupti_version.h",
+             (int)(basename(library) - library), library);
+    FILE *header = fopen(path, "re");
+    while (header && !version && fgets(line, sizeof line, header))
+        if (strncmp(line, DEFINITION, strlen(DEFINITION)) == 0)
+            version = strtoul(line + strlen(DEFINITION), NULL, 10);
+    if (header)
+        fclose(header);
+    return version;
+}
+
+static int get_version(uint32_t *version)
+{
+    Dl_info library;
+
+    if (version && dladdr((void *)real_get_version, &library) &&
+        (*version = version_beside(library.dli_fname)))
+        return 0;
+    return real_get_version(version);
+}
+
+void *gpufault_wrap_cupti(void *original)
+{
+    real_get_version = (int (*)(uint32_t *))original;
+    return (void *)get_version;
+}

@@ -66,7 +66,9 @@ PASTES = {
     "commented": each_line("# "),
     "fenced": lambda text: f"It crashes on my GPU, name: below.\n```text\n{text}```\nThanks!\n",
     "windows": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
-    "curly": lambda text: re.sub("'(.*?)'", "\u2018\\1\u2019", re.sub('"(.*?)"', "\u201c\\1\u201d", text)),
+    "curly": lambda text: re.sub(
+        "'(.*?)'", "\u2018\\1\u2019", re.sub('"(.*?)"', "\u201c\\1\u201d", text)
+    ),
     "unbreakable": lambda text: text.replace(" ", "\xa0"),
     "spaced": lambda text: text.replace("\n", "\n\n"),
     "one line": lambda text: " ".join(text.split()) + "\n",
@@ -122,6 +124,12 @@ def test_a_dump_cut_inside_a_value_never_gives_a_wrong_figure(name):
     assert read
 
 
+@pytest.mark.parametrize(("name", "start"), [("hipinfo", "Name:"), ("smi", "Product Name")])
+def test_a_dump_without_its_heading_keeps_its_name(name, start):
+    (profile,) = imported(sample(name)[sample(name).index(start) :])
+    assert profile["name"] == EXPECTED[name]["name"]
+
+
 def test_gaps_are_filled_and_named():
     done = gpufault("import", "-", input=sample("smi"), status=0)
     profile = yaml.safe_load(done.stdout)
@@ -152,8 +160,8 @@ def test_different_gpus_become_a_mixed_machine_in_pci_order():
     ("text", "message"),
     [
         ("", "names no GPU.*deviceQuery.*nvidia-smi -q.*rocminfo.*hipInfo.*PyTorch"),
-        ("Name: Ada\nmajor: physics\nMy GPU is broken.\n", "names no GPU|nothing in it tells"),
-        (sample("rocminfo").split("Agent 2")[0], "names no GPU|nothing in it tells"),
+        ("Name: Ada\nmajor: physics\nMy GPU is broken.\n", "names no GPU"),
+        (sample("rocminfo").split("Agent 2")[0], "names no GPU"),
         ('Device 0: "Mystery"\n', "'Mystery'.*architecture"),
         ("x" * (4 << 20) + "x", "limit of 4 MiB"),
         (sample("torch") * 1025, "limit of 1024"),

@@ -33,7 +33,9 @@ def test_a_null_handle_crashes_the_caller():
 
 
 def test_nvml_lists_nvidia_gpus_in_pci_order_whatever_cuda_may_see():
-    names = "[nvmlDeviceGetName(nvmlDeviceGetHandleByIndex(i)) for i in range(nvmlDeviceGetCount())]"
+    names = (
+        "[nvmlDeviceGetName(nvmlDeviceGetHandleByIndex(i)) for i in range(nvmlDeviceGetCount())]"
+    )
     hide = "import os; os.environ['CUDA_VISIBLE_DEVICES'] = ''; nvmlShutdown(); nvmlInit()"
     assert with_nvml("--gpu t4+mi300x+h200", names, hide) == ["Tesla T4", "NVIDIA H200"]
 
@@ -117,7 +119,11 @@ def test_mig_devices_hang_off_their_gpu():
     ("fault", "expression", "value"),
     [
         ("out-of-memory", "nvmlDeviceGetMemoryInfo(gpu).free", 0),
-        ("device-busy", "nvmlDeviceGetComputeMode(gpu) == NVML_COMPUTEMODE_EXCLUSIVE_PROCESS", True),
+        (
+            "device-busy",
+            "nvmlDeviceGetComputeMode(gpu) == NVML_COMPUTEMODE_EXCLUSIVE_PROCESS",
+            True,
+        ),
         ("ecc-error", "[nvmlDeviceGetTotalEccErrors(gpu, kind, 0) for kind in (0, 1)]", [0, 1]),
         ("system-not-ready", "fabric.state == NVML_GPU_FABRIC_STATE_IN_PROGRESS", True),
         ("none", "fabric.state == NVML_GPU_FABRIC_STATE_COMPLETED", True),
@@ -138,12 +144,15 @@ def test_only_gpus_with_nvlink_say_so(gpu, linked):
 
 
 def test_architectures_are_those_of_nvidias_header():
-    assert with_nvml(
-        "--gpu p100+v100+t4+a10+l4+h100+rtx-5090",
-        "[nvmlDeviceGetArchitecture(nvmlDeviceGetHandleByIndex(i))"
-        " == globals()['NVML_DEVICE_ARCH_' + name] for i, name in"
-        " enumerate('PASCAL VOLTA TURING AMPERE ADA HOPPER BLACKWELL'.split())]",
-    ) == [True] * 7
+    assert (
+        with_nvml(
+            "--gpu p100+v100+t4+a10+l4+h100+rtx-5090",
+            "[nvmlDeviceGetArchitecture(nvmlDeviceGetHandleByIndex(i))"
+            " == globals()['NVML_DEVICE_ARCH_' + name] for i, name in"
+            " enumerate('PASCAL VOLTA TURING AMPERE ADA HOPPER BLACKWELL'.split())]",
+        )
+        == [True] * 7
+    )
 
 
 def test_gpustat_and_nvitop_read_the_machine_without_meeting_anything_unmodelled():

@@ -48,7 +48,10 @@ def agreed(flags, program, profile):
     if "cc" in profile:
         wanted["major"], wanted["minor"] = map(int, profile["cc"].split("."))
     else:
-        wanted["major"], wanted["minor"] = int(profile["gfx"].split(":")[0][3:-2]), int(profile["gfx"].split(":")[0][-2])
+        wanted["major"], wanted["minor"] = (
+            int(profile["gfx"].split(":")[0][3:-2]),
+            int(profile["gfx"].split(":")[0][-2]),
+        )
     for key, answers in json.loads(under(flags, program, status=0).stdout).items():
         name, _, index = key.rstrip("]").partition("[")
         value = wanted[name][int(index)] if index else wanted.get(name, answers[0])

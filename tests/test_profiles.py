@@ -132,7 +132,9 @@ def test_the_schema_has_exactly_the_properties_that_the_parser_takes(tmp_path):
     table = (ROOT / "shims/api/tables/properties.def").read_text()
     lengths = {name: int(n) for name, n in re.findall(r"^PROPERTY\((\w+), (\d+)\)", table, re.M)}
     assert set(SCHEMA["properties"]["properties"]["properties"]) == set(lengths)
-    profile = yaml.safe_load((ROOT / "tests/fuzz/seeds/profile/mixed.yaml").read_text().split("---")[0])
+    profile = yaml.safe_load(
+        (ROOT / "tests/fuzz/seeds/profile/mixed.yaml").read_text().split("---")[0]
+    )
     profile |= {"vendor": "nvidia", "aliases": ["x"], "mig": None}
     assert set(profile) | {"gfx"} == set(SCHEMA["properties"])
     profile["properties"] = {name: 9 if n == 1 else [9] * n for name, n in lengths.items()}

@@ -58,7 +58,10 @@ def tree(text):
 def test_the_table_has_the_rows_of_the_real_one(gpu, rows):
     text = smi(f"--gpu {gpu} --driver 580.00")
     assert rows in text
-    assert "| NVIDIA-SMI 580.00                 Driver Version: 580.00         CUDA Version: 13.0" in text
+    assert (
+        "| NVIDIA-SMI 580.00                 Driver Version: 580.00         CUDA Version: 13.0"
+        in text
+    )
     assert {len(line) for line in text.splitlines()[1:] if line.strip()} == {91}
 
 
@@ -72,7 +75,9 @@ def test_the_list_shows_gpus_and_their_mig_devices():
 
 
 def test_csv_has_headers_and_units_unless_told_otherwise():
-    assert smi("--gpu h100", "--query-gpu=gpu_name, memory.total,power.limit,clocks.max.sm", "--format=csv") == (
+    assert smi(
+        "--gpu h100", "--query-gpu=gpu_name, memory.total,power.limit,clocks.max.sm", "--format=csv"
+    ) == (
         "name, memory.total [MiB], power.limit [W], clocks.max.sm [MHz]\n"
         "NVIDIA H100 80GB HBM3, 81559 MiB, 700.00 W, 1980 MHz\n"
     )
@@ -177,7 +182,11 @@ def test_rocms_tools_follow_hsas_variables_and_not_hips():
     assert targets("amdgpu-arch", HIP_VISIBLE_DEVICES="") == ["gfx942", "gfx1030"]
     assert targets("amdgpu-arch", ROCR_VISIBLE_DEVICES="1") == ["gfx1030"]
     assert targets("amdgpu-arch", HSA_OVERRIDE_GFX_VERSION="11.0.0") == ["gfx1100"] * 2
-    assert targets("rocm_agent_enumerator", ROCR_VISIBLE_DEVICES="1") == ["gfx000", "gfx942", "gfx1030"]
+    assert targets("rocm_agent_enumerator", ROCR_VISIBLE_DEVICES="1") == [
+        "gfx000",
+        "gfx942",
+        "gfx1030",
+    ]
     assert targets("rocm_agent_enumerator -name") == ["gfx942:sramecc+:xnack-", "gfx1030"]
 
 

@@ -15,6 +15,8 @@
 #define GFX "(gfx[0-9a-f]{3,4}+(?::[a-z]{1,9}[+-]){0,3}+)(?!(?::[a-z]{0,9})?\\z)"
 /* A name ends with its line, or where the next label starts. */
 #define NAME_BEFORE(next) "\\x20?([^\\n]{0,255}?)(?:\\n|\\x20?" next ")"
+/* On to the next label, past whatever a log puts before each line. */
+#define THEN "(?:[^\\n]{0,100}+\\n)?[^\\n]{0,100}?"
 #define BUS "([0-9a-f]{4,8}:[0-9a-f]{2}:[0-9a-f]{2})\\.\\d"
 
 /* NVIDIA's deviceQuery and deviceQueryDrv samples, from CUDA 4 on. */
@@ -59,15 +61,16 @@ static const struct dump_rule device_query[] = {
     {"MultiDevice Co-op Kernel Launch :? " YES, "cooperativeMultiDeviceLaunch"},
     {"PCI Domain ID / Bus ID / location ID :? " INT " / " INT " / " INT, "pciDomainID pciBusID pciDeviceID"},
     {"PCI Bus ID / PCI location ID :? " INT " / " INT, "pciBusID pciDeviceID"},
-    {"Compute Mode : < Default", "computeMode=0"},
-    {"Compute Mode : < Prohibited", "computeMode=2"},
-    {"Compute Mode : < Exclusive Process", "computeMode=3"},
+    {"Compute Mode :" THEN "< Default", "computeMode=0"},
+    {"Compute Mode :" THEN "< Prohibited", "computeMode=2"},
+    {"Compute Mode :" THEN "< Exclusive Process", "computeMode=3"},
     {0},
 };
 
 /* hipInfo, and any list of the vendors' own field or attribute names. */
 static const struct dump_rule hip_info[] = {
     {"(?<!peers:\\s)\\bdevice#\\s(\\d{1,3})\\b", "@start @id"},
+    {"\\bName :" THEN "pciBusID :", "@open"},
     {"(?<![a-z]\\x20)\\b(?-i:Name) :" NAME_BEFORE("pciBusID"), "@name"},
     {"\\bgcnArchName : " GFX, "@open @gfx"},
     {"\\bgcnArch : (\\d{3,4}+)" UNCUT, "@gfx"},
@@ -81,7 +84,8 @@ static const struct dump_rule hip_info[] = {
 /* A listing of hipDeviceProp_t that puts each value before its description. */
 #define DESCRIBED(text) "\\] " NUMBER ": " text
 static const struct dump_rule hip_listing[] = {
-    {"\\[GPU (\\d{1,3})\\]\\x20([^\\n:]{1,255})\\n(?:-{3,}+\\n)?\\[GPU \\d{1,3}\\] " GFX, "@start @id @name @gfx"},
+    {"\\[GPU (\\d{1,3})\\]\\x20([^\\n:]{1,255})\\n" THEN "\\[GPU \\d{1,3}\\] " GFX,
+     "@start @id @name @gfx"},
     {DESCRIBED("Max clock frequency"), "clockRate*1000"},
     {DESCRIBED("Number of multi-processors"), "multiProcessorCount"},
     {DESCRIBED("Max global memory clock frequency in GHz"), "memoryClockRate*1000000"},
@@ -119,8 +123,8 @@ static const struct dump_rule rocminfo[] = {
     {"Wavefront Size : " INT, "warpSize"},
     {"Workgroup Max Size : " INT, "maxThreadsPerBlock"},
     {"Max Work-item Per CU : " INT, "@items"},
-    {"Segment : GLOBAL[A-Z;:,\\s]{0,80}?Size : " HSA " KB", "totalGlobalMem*1024"},
-    {"Segment : GROUP Size : " HSA " KB", "maxSharedMemoryPerMultiProcessor*1024"},
+    {"Segment : GLOBAL" THEN "Size : " HSA " KB", "totalGlobalMem*1024"},
+    {"Segment : GROUP" THEN "Size : " HSA " KB", "maxSharedMemoryPerMultiProcessor*1024"},
     {0},
 };
 
@@ -148,15 +152,16 @@ static const struct dump_rule smi_log[] = {
     {"\\bBus Id : " BUS, "@address"},
     {"\\bDevice Id : (0x[0-9a-f]{8})", "gpuPciDeviceID"},
     {"Sub System Id : (0x[0-9a-f]{8})", "gpuPciSubsystemID"},
-    {"FB Memory Usage Total : " WITH("Mi?B"), "nvmlTotalMem"},
-    {"FB Memory Usage Total : \\d{1,9} MiB Reserved : " WITH("MiB"), "@reserved"},
+    {"FB Memory Usage" THEN "Total : " WITH("Mi?B"), "nvmlTotalMem"},
+    {"FB Memory Usage" THEN "Total : \\d{1,9} MiB" THEN "Reserved : " WITH("MiB"), "@reserved"},
     {"Compute Mode : Default", "computeMode=0"},
     {"Compute Mode : Prohibited", "computeMode=2"},
     {"Compute Mode : Exclusive_Process", "computeMode=3"},
-    {"ECC Mode Current : " YES, "ECCEnabled"},
-    {"ECC Mode Current : N/A", "ECCEnabled=0"},
+    {"ECC Mode" THEN "Current : " YES, "ECCEnabled"},
+    {"ECC Mode" THEN "Current : N/A", "ECCEnabled=0"},
     {"Default Power Limit : " NUMBER " W", "powerLimit*1000"},
-    {"Max Clocks Graphics : \\d{1,9} MHz SM : " WITH("MHz") " Memory : " WITH("MHz"), "maxClockRate memoryClockRate"},
+    {"Max Clocks" THEN "Graphics : \\d{1,9} MHz" THEN "SM : " WITH("MHz") THEN "Memory : " WITH("MHz"),
+     "maxClockRate memoryClockRate"},
     {0},
 };
 

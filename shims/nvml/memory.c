@@ -73,7 +73,16 @@ static unsigned ecc_kinds(nvml_device device)
     return !nvml_check(device, NVML_ANY, device) && has_ecc(device) ? NVML_BOARDS : 0;
 }
 
-NVML_QUERY_PAIR(nvmlDeviceGetEccMode, ecc_kinds(device), 1, 1)
+/* Where ECC is off, most GeForce cards do not have it at all. */
+static unsigned ecc_mode_kinds(nvml_device device)
+{
+    if (nvml_check(device, NVML_ANY, device))
+        return 0;
+    return has_ecc(device) || !nvml_is_geforce(device) || strstr(device->name, "4090") ? NVML_BOARDS
+                                                                                       : 0;
+}
+
+NVML_QUERY_PAIR(nvmlDeviceGetEccMode, ecc_mode_kinds(device), has_ecc(device), has_ecc(device))
 
 FAKE(NEEDS_DRIVER, nvmlDeviceGetTotalEccErrors, nvml_device device, unsigned uncorrected,
      unsigned aggregate, uint64_t *count)

@@ -1,4 +1,5 @@
-/* Fuzzes the machine's flags: the lines are --gpu, --driver, --cudart, --hip and --current-device. */
+/* Fuzzes the machine's flags: the lines are --gpu, --driver, --cudart, --hip and --current-device.
+ */
 #include "harness/machine/machine.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -12,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         values[i] = lines[i];
 
     /* A path would have the fuzzer open any file of this machine. */
-    if (values[0] && (strchr(values[0], '/') || strstr(values[0], "x2f") || strstr(values[0], "x2F")))
+    if (values[0] &&
+        (strchr(values[0], '/') || strstr(values[0], "x2f") || strstr(values[0], "x2F")))
         return -1;
 
     struct machine_spec spec = {values[0], values[1], values[2], values[3], values[4], NULL};

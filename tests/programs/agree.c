@@ -1,5 +1,6 @@
 /* Prints, as JSON, what each way of asking says about device 0. Built with the vendors' headers:
- * CUDA's struct, runtime attribute and driver attribute, or with -DHIP, HIP's struct and attribute. */
+ * CUDA's struct, runtime attribute and driver attribute, or with -DHIP, HIP's struct and attribute.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -55,7 +56,8 @@ int main(void)
     CHECK(hipDeviceTotalMem(&memory, 0));
     CHECK(hipDeviceGetName(name, sizeof name, 0));
     puts("{");
-#define FIGURE(field, attribute, ...) print_figure(#field, device.field, hipDeviceAttribute##attribute);
+#define FIGURE(field, attribute, ...)                                                              \
+    print_figure(#field, device.field, hipDeviceAttribute##attribute);
     SHARED(FIGURE)
     FIGURE(multiProcessorCount, MultiprocessorCount)
     FIGURE(clockRate, ClockRate)

@@ -88,7 +88,8 @@ TEST(a_driver_is_given_by_either_number)
 
 TEST(an_amd_machine_has_no_nvidia_driver)
 {
-    g_autofree struct world_machine *machine = MACHINE(.gpu = "mi300x", .driver = "12.4", .hip = "6.3.42134");
+    g_autofree struct world_machine *machine =
+        MACHINE(.gpu = "mi300x", .driver = "12.4", .hip = "6.3.42134");
 
     assert_int_equal(machine->driver, 0);
     assert_int_equal(machine->hip, 60342134);

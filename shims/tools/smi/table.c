@@ -84,6 +84,8 @@ static void print_gpu(smi_device gpu)
         memcpy(name.text + NAME_WIDTH - 3, "...", sizeof "...");
     if (strcmp(mig.text, "Enabled") == 0 && strcmp(ecc.text, "0") == 0)
         ecc = (struct cell){"On"};
+    if (strcmp(smi_read("ecc.mode.current", gpu).text, "Disabled") == 0)
+        ecc = (struct cell){"Off"};
     printf("|%4s  %-*s   %4s |   %-16s %3s | %20s |\n", smi_read("index", gpu).text, NAME_WIDTH,
            name.text, on_or_off("persistence_mode", gpu, "On ", "N/A "),
            smi_read("pci.bus_id", gpu).text, on_or_off("display_active", gpu, "On", "N/A"),

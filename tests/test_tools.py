@@ -1,6 +1,7 @@
 """The stand-ins for nvidia-smi, rocminfo and the architecture probes."""
 
 import re
+from xml.etree import ElementTree
 
 import pytest
 import yaml
@@ -63,6 +64,22 @@ def test_the_table_has_the_rows_of_the_real_one(gpu, rows):
         in text
     )
     assert {len(line) for line in text.splitlines()[1:] if line.strip()} == {91}
+
+
+@pytest.mark.parametrize(("driver", "width"), [("470.256.02", 79), ("535.161.07", 89)])
+def test_an_older_drivers_table_is_narrower(driver, width):
+    text = smi(f"--gpu rtx-3090+t4 --driver {driver}")
+    assert {len(line) for line in text.splitlines()[1:] if line.strip()} == {width}
+
+
+def test_xml_holds_what_the_log_holds_and_keeps_a_name_text():
+    log = ElementTree.fromstring(smi("--gpu h100:count=2:name=<a&b>", "-q", "-x"))
+    assert log.findtext("attached_gpus") == "2"
+    gpu = log.findall("gpu")[1]
+    assert gpu.findtext("product_name") == "<a&b>"
+    assert gpu.findtext("fb_memory_usage/total") == "81559 MiB"
+    assert gpu.findtext("pci/pci_device_id") == "233010DE"
+    assert gpu.findtext("pci/pci_gpu_link_info/link_widths/max_link_width") == "16x"
 
 
 def test_the_list_shows_gpus_and_their_mig_devices():

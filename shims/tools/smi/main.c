@@ -11,6 +11,7 @@
 enum option {
     LIST,
     QUERY,
+    XML,
     HELP,
     HELP_FIELDS,
     VERSION,
@@ -27,13 +28,21 @@ enum option {
 };
 
 static const char *const spellings[OPTION_COUNT][3] = {
-    [LIST] = {"-L", "--list-gpus"},    [QUERY] = {"-q", "--query", "-a"},
-    [HELP] = {"-h", "--help"},         [HELP_FIELDS] = {"--help-query-gpu"},
-    [VERSION] = {"--version"},         [TOPO] = {"topo"},
-    [MATRIX] = {"-m", "--matrix"},     [ID] = {"-i", "--id"},
-    [DISPLAY] = {"-d", "--display"},   [FIELDS] = {"--query-gpu"},
-    [APPS] = {"--query-compute-apps"}, [FORMAT] = {"--format"},
-    [LOOP] = {"-l", "--loop"},         [LOOP_MS] = {"-lms", "--loop-ms"},
+    [LIST] = {"-L", "--list-gpus"},
+    [QUERY] = {"-q", "--query", "-a"},
+    [XML] = {"-x", "--xml-format"},
+    [HELP] = {"-h", "--help"},
+    [HELP_FIELDS] = {"--help-query-gpu"},
+    [VERSION] = {"--version"},
+    [TOPO] = {"topo"},
+    [MATRIX] = {"-m", "--matrix"},
+    [ID] = {"-i", "--id"},
+    [DISPLAY] = {"-d", "--display"},
+    [FIELDS] = {"--query-gpu"},
+    [APPS] = {"--query-compute-apps"},
+    [FORMAT] = {"--format"},
+    [LOOP] = {"-l", "--loop"},
+    [LOOP_MS] = {"-lms", "--loop-ms"},
 };
 
 static const char usage[] =
@@ -41,6 +50,7 @@ static const char usage[] =
     "nvidia-smi [OPTION1 [ARG1]] [OPTION2 [ARG2]] ...\n\n"
     "    -L,   --list-gpus           List the GPUs and MIG devices.\n"
     "    -q,   --query               Show each GPU in detail.\n"
+    "    -x,   --xml-format          With -q, write XML.\n"
     "    -d,   --display=            With -q, only these sections: MEMORY,POWER,CLOCK...\n"
     "    -i,   --id=                 Only these GPUs, by index, UUID or PCI bus id.\n"
     "    -l,   --loop=               Repeat after this many seconds; -lms takes milliseconds.\n"
@@ -204,7 +214,7 @@ static int print_view(const char *const given[OPTION_COUNT], const struct smi_gp
     if (given[APPS])
         return smi_print_no_apps(given[APPS], given[FORMAT]);
     if (given[QUERY])
-        return smi_print_log(gpus, given[DISPLAY]);
+        return smi_print_log(gpus, given[DISPLAY], given[XML]);
     if (given[LIST])
         smi_print_list(gpus);
     else if (given[TOPO])

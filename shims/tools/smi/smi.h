@@ -42,8 +42,9 @@ struct smi_reading smi_read(const char *name, smi_device device);
 
 /* The views. Those that return a value return an exit status. */
 void smi_print_table(const struct smi_gpus *gpus);
+void smi_print_instances(const struct smi_gpus *gpus);
 void smi_print_list(const struct smi_gpus *gpus);
 void smi_print_topology(const struct smi_gpus *gpus);
-int smi_print_log(const struct smi_gpus *gpus, const char *sections);
+int smi_print_log(const struct smi_gpus *gpus, const char *sections, bool xml);
 int smi_print_csv(const struct smi_gpus *gpus, const char *fields, const char *format);
 int smi_print_no_apps(const char *fields, const char *format);

@@ -9,7 +9,7 @@ import pytest
 import yaml
 from support import DEVCAP, ROOT, corpus, run
 
-FILES = ROOT / "scenarios/logic/files"
+FILES = ROOT / "tests/devcap/logic-files"
 GRID = (FILES / "aquavanjaram_Cijk_Alik_Bljk_HHS_grid.yaml").read_text()
 NAME = "gfx942_Cijk_test.yaml"
 

@@ -1,0 +1,39 @@
+# The scenarios of libdevcap, their probe library, and the targets that run them.
+
+PROBE_SOURCES := $(wildcard scenarios/probes/*.c)
+PROBE := $(BUILD)/scenarios/libprobe.so
+DEMO_SCENARIOS := $(addprefix scenarios/,capability dispatch compile cost logic)
+COVERED := $(abspath $(BUILD))/coverage
+
+$(call objects,$(PROBE_SOURCES)): PART_FLAGS = -Isrc/include -fPIC -pthread $(SANITIZER)
+
+$(PROBE): $(call objects,$(PROBE_SOURCES)) $(LIB)/libdevcap.so
+	mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -shared -o $@ $(filter %.o,$^) -L$(LIB) -ldevcap -Wl,-rpath,'$$ORIGIN/../lib' \
+		-Wl,-Bsymbolic -pthread -ldl $(SANITIZER)
+
+PRODUCTS += $(if $(CUDA_INCLUDE),$(PROBE))
+
+.PHONY: subjects devcap-tests demo coverage mutation
+subjects: $(BIN)/devcap $(PROBE)
+
+# Each step is a make of its own, since the first may install what the next one looks for.
+SUBMAKE = $(MAKE) --no-print-directory -j$$(nproc)
+
+demo:
+	$(SUBMAKE) deps DEPS=demo
+	$(SUBMAKE) all
+	$(SUBMAKE) BUILD='$(COVERED)' COVERAGE=1 subjects
+	BUILD='$(COVERED)' $(BIN)/gpufault test --report reports/out --coverage '$(COVERED)' \
+		$(DEMO_SCENARIOS)
+
+coverage:
+	$(SUBMAKE) deps DEPS=test
+	$(SUBMAKE) all
+	$(SUBMAKE) BUILD='$(COVERED)' COVERAGE=1 subjects devcap-tests
+	CACHE='$(CACHE)' scripts/coverage.sh '$(abspath $(BIN))/gpufault' '$(COVERED)' $(DEMO_SCENARIOS)
+
+mutation:
+	$(SUBMAKE) deps DEPS=demo
+	$(SUBMAKE) all
+	python3 scripts/mutation.py '$(abspath $(BIN))/gpufault' '$(CUDA_INCLUDE)'

@@ -1,0 +1,4 @@
+extern "C" __global__ void scale(float *x, float by)
+{
+    x[threadIdx.x] *= by;
+}

@@ -1,0 +1,101 @@
+"""The pytest plugin: the `gpufault` marker and fixture.
+
+A marked test becomes a stand-in for each machine. A stand-in runs nothing here: it starts a fresh
+pytest under `gpufault run`, which runs the test itself, and passes on that one's reports.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Generator, Sequence
+from typing import Any, TypeVar
+
+import pytest
+
+from gpufault import _child, _marker, _parent
+from gpufault._command import GpufaultError
+from gpufault._machine import Machine
+
+_CASE = pytest.StashKey[_parent.Case]()
+_Node = TypeVar("_Node", pytest.Item, "pytest.Item | pytest.Collector")
+
+# As it was before collection added the folders of test modules.
+_START_PATH = [os.path.abspath(entry) for entry in sys.path]
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", _marker.HELP)
+
+
+@pytest.fixture
+def gpufault() -> Machine:
+    """The fake machine that the test runs on: .gpu, .faults, .inject() and .calls()."""
+    try:
+        return Machine()
+    except GpufaultError as error:
+        message = str(error)
+    pytest.fail(message, pytrace=False)
+
+
+def _stand_in(item: pytest.Function, run: _marker.Run) -> pytest.Item:
+    label = run.label.encode("unicode_escape").decode()
+    name = f"{item.name[:-1]}-{label}]" if item.name.endswith("]") else f"{item.name}[{label}]"
+    stand_in = pytest.Function.from_parent(
+        item.parent,
+        name=name,
+        originalname=item.originalname,
+        callobj=item.obj,
+        callspec=getattr(item, "callspec", None),
+        fixtureinfo=item._fixtureinfo,
+    )
+    stand_in.own_markers = list(item.own_markers)
+    stand_in.stash[_CASE] = _parent.Case(item.nodeid, run, _START_PATH)
+    return stand_in
+
+
+def _expand(nodes: Sequence[_Node]) -> list[_Node]:
+    expanded: list[_Node] = []
+    for node in nodes:
+        if (
+            not isinstance(node, pytest.Item)
+            or _CASE in node.stash
+            or not node.get_closest_marker("gpufault")
+            or node.config.pluginmanager.has_plugin(_child.PLUGIN_NAME)
+        ):
+            expanded.append(node)
+            continue
+        try:
+            if not isinstance(node, pytest.Function):
+                raise ValueError("only test functions and methods can have it")
+            expanded += [_stand_in(node, run) for run in _marker.runs_for(node)]
+        except ValueError as error:
+            raise pytest.UsageError(f"{node.nodeid}: gpufault marker: {error}") from None
+    return expanded
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report() -> Generator[None, Any, None]:
+    """Expands early, so that an id on the command line and -k can pick one machine."""
+    report = (yield).get_result()
+    try:
+        report.result[:] = _expand(report.result)
+    except pytest.UsageError as error:
+        report.outcome, report.longrepr, report.result = "failed", str(error), []
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
+    """Expands the tests that a conftest.py has marked since."""
+    items[:] = _expand(items)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
+    if _CASE not in item.stash:
+        return None
+    item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+    for report in _parent.run(item, item.stash[_CASE], nextitem):
+        item.ihook.pytest_runtest_logreport(report=report)
+    item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+    return True

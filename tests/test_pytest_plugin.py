@@ -1,0 +1,292 @@
+"""The pytest plugin, used from a separate pytest on small suites."""
+
+import json
+import os
+import sys
+import textwrap
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+from support import BUILD, ROOT, run
+
+# Like a framework, it asks the driver once, when it is imported.
+SUBJECT = """\
+import ctypes
+
+try:
+    driver = ctypes.CDLL("libcuda.so.1")
+except OSError:
+    driver = None
+
+
+def count():
+    found = ctypes.c_int()
+    if not driver or driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(found)):
+        return 0
+    return found.value
+
+
+COUNT = count()
+
+
+def describe():
+    if COUNT > 1:
+        return "many"
+    return "few"
+"""
+HEADER = "import os, sys, time, unittest, warnings, pytest, subject\non = pytest.mark.gpufault\n"
+
+
+class Suite:
+    def __init__(self, folder):
+        self.folder = folder
+        (folder / "subject.py").write_text(SUBJECT)
+        (folder / "pytest.ini").write_text("[pytest]\naddopts = --strict-markers\n")
+
+    def write(self, source, name="test_it.py"):
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_text(HEADER + textwrap.dedent(source))
+
+    def run(self, *arguments, status, under=()):
+        environment = {
+            "PATH": f"{BUILD}/bin:{os.environ['PATH']}",
+            "PYTHONPATH": str(ROOT / "packaging/python"),
+            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        }
+        command = [sys.executable, "-m", "pytest", "-p", "gpufault.plugin", "--junitxml=junit.xml"]
+        self.output = run(
+            *under, *command, *arguments, cwd=self.folder, env=environment, status=status
+        ).stdout
+        tests = ElementTree.parse(self.folder / "junit.xml").iter("testcase")
+        self.tests = {test.get("name"): test for test in tests}
+        return {name: test[0].tag if len(test) else "passed" for name, test in self.tests.items()}
+
+    def text(self, name):
+        return self.tests[name][0].text
+
+
+@pytest.fixture
+def suite(tmp_path):
+    return Suite(tmp_path)
+
+
+def test_each_machine_gets_a_fresh_import_and_unmarked_tests_stay_here(suite):
+    suite.write("""
+        @on("thor", "h100:count=8")
+        def test_count(gpufault):
+            assert subject.COUNT == {"thor": 1, "h100:count=8": 8}[gpufault.gpu]
+
+        @on("thor", fault="no-gpu")
+        def test_broken(gpufault):
+            assert (subject.COUNT, gpufault.faults) == (0, ("no-gpu",))
+
+        def test_plain():
+            assert "GPUFAULT_GPU" not in os.environ
+    """)
+    names = ["test_count[thor]", "test_count[h100:count=8]", "test_broken[thor-no-gpu]"]
+    assert suite.run("-W", "error", status=0) == dict.fromkeys([*names, "test_plain"], "passed")
+    assert suite.run(f"test_it.py::{names[1]}", status=0) == {names[1]: "passed"}
+    assert suite.run("-k", "no-gpu", status=0) == {names[2]: "passed"}
+
+
+def test_the_closest_marker_wins_and_inherits_gpus(suite):
+    (suite.folder / "conftest.py").write_text(
+        "import pytest\n"
+        "def pytest_collection_modifyitems(items):\n"
+        "    items[-1].add_marker(pytest.mark.gpufault('t4'))\n"
+    )
+    suite.write("""
+        @on("t4:count=3")
+        @pytest.mark.parametrize("want", [
+            3,
+            pytest.param(2, marks=on("t4+t4", "h100:count=2")),
+            pytest.param(0, marks=on(fault="no-gpu")),
+        ])
+        def test_p(want):
+            assert subject.COUNT == want
+
+        @on("orin", driver="12.6")
+        class TestOld(unittest.TestCase):
+            def test_method(self):
+                self.assertEqual(subject.COUNT, 1)
+
+        def test_late():
+            assert subject.COUNT == 1
+    """)
+    names = ["3-t4:count=3", "2-t4+t4", "2-h100:count=2", "0-t4:count=3-no-gpu"]
+    names = [f"test_p[{name}]" for name in names]
+    names += ["test_method[orin-driver=12.6]", "test_late[t4]"]
+    assert suite.run(status=0) == dict.fromkeys(names, "passed")
+
+
+def test_failures_skips_and_warnings_read_like_any_others(suite):
+    suite.write("""
+        pytestmark = on("thor")
+
+        def test_wrong():
+            print("from Python")
+            os.write(2, b"from C")
+            warnings.warn("careful", DeprecationWarning)
+            assert subject.COUNT == 2
+
+        @pytest.mark.skipif(subject.COUNT == 1, reason="decided on the machine")
+        def test_skipped():
+            raise AssertionError
+
+        def test_fixture(missing):
+            pass
+    """)
+    assert list(suite.run("-rs", status=1).values()) == ["failure", "skipped", "error"]
+    assert ">       assert subject.COUNT == 2\nE       assert 1 == 2" in suite.output
+    lines = [line.strip("- ") for line in suite.output.splitlines()]
+    assert lines[lines.index("Captured stdout call") + 1] == "from Python"
+    assert lines[lines.index("Captured stderr call") + 1] == "from C"
+    assert "test_it.py:9: DeprecationWarning: careful" in suite.output
+    assert "decided on the machine" in suite.output
+    last_failed = json.loads((suite.folder / ".pytest_cache/v/cache/lastfailed").read_text())
+    assert sorted(last_failed) == ["test_it.py::test_fixture[thor]", "test_it.py::test_wrong[thor]"]
+
+
+def test_a_process_that_ends_badly_fails_only_its_test(suite):
+    suite.write("""
+        @on("thor")
+        def test_abort():
+            print("last words")
+            os.abort()
+
+        @on("thor")
+        @pytest.mark.xfail(strict=True)
+        def test_known():
+            os.abort()
+
+        @on("thor")
+        def test_exit():
+            os._exit(0)
+
+        @on("thor", timeout=2)
+        def test_hang():
+            time.sleep(60)
+
+        @on("thor", fault="cuMemFree:error=1")
+        def test_unfired():
+            pass
+
+        @on("thro")
+        def test_misspelt():
+            pass
+    """)
+    outcomes = suite.run(status=1)
+    assert outcomes.pop("test_known[thor]") == "skipped"
+    assert list(outcomes.values()) == ["failure"] * 5
+    assert suite.text("test_abort[thor]") == "crashed with SIGABRT on thor"
+    assert "last words" in suite.output and "line 7 in test_abort" in suite.output
+    assert "exited with status 0" in suite.text("test_exit[thor]")
+    assert "gpufault: error:" in suite.text("test_hang[thor]")
+    assert "never fired" in suite.text("test_unfired[thor-cuMemFree:error=1]")
+    assert "did you mean 'thor'" in suite.text("test_misspelt[thro]")
+
+
+def test_a_module_that_fails_to_import_on_a_machine_fails_its_test_there(suite):
+    suite.write("""
+        if subject.COUNT == 2:
+            raise RuntimeError("not two")
+        if subject.COUNT == 3:
+            pytest.skip("not three", allow_module_level=True)
+
+        @on("t4:count=2", "t4:count=3", "t4")
+        @pytest.mark.parametrize("count", [subject.COUNT + 100 * ("GPUFAULT_GPU" in os.environ)])
+        def test_it(count):
+            pass
+    """)
+    assert list(suite.run(status=1).values()) == ["failure", "skipped", "failure"]
+    assert "RuntimeError: not two" in suite.output
+    assert "is not among its module's tests on t4" in suite.output
+
+
+def test_the_fixture_injects_faults_and_counts_calls(suite):
+    suite.write("""
+        from gpufault import GpufaultError
+
+        @on("h100")
+        def test_inject(gpufault):
+            assert gpufault.calls("cuInit") == 1 and gpufault.calls("cuMemAlloc") == 0
+            gpufault.inject("cuDeviceGetCount:error=CUDA_ERROR_UNKNOWN")
+            assert subject.count() == 0
+            gpufault.inject("none")
+            assert (subject.count(), gpufault.faults) == (1, ())
+            assert gpufault.calls("cuDevice*") == 3 and gpufault.calls() == 6
+            with pytest.raises(GpufaultError, match="did you mean 'cuInit'"):
+                gpufault.calls("cuInnit")
+            with pytest.raises(GpufaultError, match="did you mean 'gpu-lost'"):
+                gpufault.inject("gpu-lots")
+
+        def test_unmarked(gpufault):
+            assert gpufault.gpu == "t4"
+    """)
+    assert list(suite.run(status=1).values()) == ["passed", "error"]
+    assert "needs a machine" in suite.text("test_unmarked")
+    suite.run(status=0, under=["gpufault", "run", "--gpu", "t4", "--"])
+
+
+@pytest.mark.parametrize("workers", ["0", "2"])
+def test_coverage_and_xdist_keep_working(suite, workers):
+    suite.write("""
+        @on("t4", "t4+t4")
+        def test_describe(tmp_path):
+            warnings.warn("kept")
+            assert subject.describe() in ("few", "many")
+    """)
+    plugins = ["-p", "xdist.plugin", "-p", "pytest_cov.plugin", "-n", workers]
+    coverage = ["--cov=subject", "--cov-report=json", "--cov-fail-under=80"]
+    assert list(suite.run(*plugins, *coverage, status=0).values()) == ["passed"] * 2
+    measured = json.loads((suite.folder / "coverage.json").read_text())["files"]["subject.py"]
+    assert {13, 21, 22} <= set(measured["executed_lines"])
+    assert not list(suite.folder.glob(".coverage.*"))
+
+
+def test_pytest_timeout_ends_a_marked_test(suite):
+    suite.write("""
+        @on("t4")
+        def test_hang():
+            import signal
+            signal.signal(signal.SIGALRM, signal.SIG_IGN)
+            time.sleep(60)
+    """)
+    assert suite.run("-p", "pytest_timeout", "--timeout=2", status=1) == {
+        "test_hang[t4]": "failure"
+    }
+    assert "Timeout" in suite.text("test_hang[t4]")
+
+
+def test_options_and_profiles_apply_and_fixtures_end_with_their_module(suite):
+    (suite.folder / "conftest.py").write_text(
+        "def pytest_addoption(parser):\n    parser.addoption('--size')\n"
+    )
+    source = """
+        @pytest.fixture(scope="module")
+        def held():
+            os.environ["HELD"] = "1"
+            yield
+            del os.environ["HELD"]
+
+        def test_first(held):
+            pass
+
+        @on("mine.yaml:count=2")
+        def test_profile(request):
+            assert request.config.getoption("size") == "a b"
+            assert subject.COUNT == 2 and os.path.exists("pytest.ini")
+    """
+    suite.write(source, "a/test_a.py")
+    suite.write("def test_after():\n    assert 'HELD' not in os.environ\n", "test_b.py")
+    profile = run(BUILD / "bin/gpufault", "show", "t4", status=0).stdout
+    (suite.folder / "a/mine.yaml").write_text(profile)
+    assert list(suite.run("--size=a b", "a", "test_b.py", status=0).values()) == ["passed"] * 3
+
+
+def test_a_misspelt_keyword_stops_the_collection(suite):
+    suite.write("@on('thor', falt='no-gpu')\ndef test_it():\n    pass\n")
+    suite.run(status=2)
+    assert (
+        "test_it.py::test_it: gpufault marker: unknown keyword 'falt'; try 'fault'" in suite.output
+    )

@@ -113,7 +113,7 @@ steps:
   - run: [sh, -c, "${{ matrix.end }}"]
 """
     measure(built, tmp_path / "alone")
-    done = measure(built, tmp_path / "both", "-j1", scenario=f"{bad}---\n{SCENARIO}", status=1)
+    done = measure(built, tmp_path / "both", "--jobs=1", scenario=f"{bad}---\n{SCENARIO}", status=1)
     assert "CRASHED" in done.stdout and "HUNG" in done.stdout
     assert counts(tmp_path / "both") == counts(tmp_path / "alone")
 

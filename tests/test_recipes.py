@@ -29,7 +29,7 @@ def project(tmp_path):
     (tmp_path / "scenarios").mkdir()
     (tmp_path / "scenarios/s.yaml").write_text(SCENARIO)
     (tmp_path / "Makefile").write_text("all:\n")
-    gpufault("test", "--report", "whole", "scenarios", cwd=tmp_path, status=1)
+    gpufault("test", "--report", "whole", "scenarios", cwd=tmp_path, env=ON_PATH, status=1)
     return tmp_path
 
 

@@ -62,6 +62,7 @@ static void publish(struct campaign *campaign, unsigned index, struct trial *tri
     if (source->observe)
         source->observe(source->data, index, trial);
     report_add(campaign->report, result);
+    trial->is_reported = TRUE;
 }
 
 /* By the rule's text and not its position, so that shards whose clean runs differ still agree. */

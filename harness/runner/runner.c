@@ -155,8 +155,9 @@ static gboolean serve(struct runner *runner, unsigned number, GError **error)
         if (job->phase == JOB_AGAIN) {
             job_begin(job, job->group);
         } else if (job->phase == JOB_DONE) {
-            report_collect_coverage(runner->options.report, number, &job->trial.result);
             client->conclude(client->data, job->ticket, &job->trial);
+            report_collect_coverage(runner->options.report, number,
+                                    job->trial.is_reported ? &job->trial.result : NULL);
             trial_clear(&job->trial);
             job->phase = JOB_IDLE;
         } else if (job->phase == JOB_IDLE && (group = choose_group(runner, job))) {

@@ -59,13 +59,15 @@ static const char *keep(GStringChunk *texts, const struct result_field *field, c
     if (!text || !*text)
         return "";
     if (!g_utf8_validate(text, -1, NULL))
-        text = repaired = g_utf8_make_valid(text, -1);
+        repaired = g_utf8_make_valid(text, -1);
+    text = repaired ? repaired : text;
 
     size_t length = strlen(text);
     if (field->is_list && text[length - 1] == '\n') {
         while (length && text[length - 1] == '\n')
             length--;
-        text = trimmed = g_strndup(text, length);
+        trimmed = g_strndup(text, length);
+        text = trimmed;
     }
     if ((field->offset == AT(out) || field->offset == AT(err)) && length > RESULTS_MAX_OUTPUT)
         text = g_utf8_find_next_char(text + length - RESULTS_MAX_OUTPUT - 1, NULL);

@@ -14,26 +14,29 @@ $(PROBE): $(call objects,$(PROBE_SOURCES)) $(LIB)/libdevcap.so
 
 PRODUCTS += $(if $(CUDA_INCLUDE),$(PROBE))
 
-.PHONY: subjects devcap-tests demo coverage mutation
+.PHONY: subjects demo coverage mutation
 subjects: $(BIN)/devcap $(PROBE)
 
 # Each step is a make of its own, since the first may install what the next one looks for.
 SUBMAKE = $(MAKE) --no-print-directory -j$$(nproc)
+# NVRTC may come from a wheel, or from a toolkit that the loader does not know.
+NVRTC_PATH = $${LD_LIBRARY_PATH:+$$LD_LIBRARY_PATH:}$(CUDA_INCLUDE:%=%/../lib64:)$(CACHE)/cuda/lib
 
 demo:
 	$(SUBMAKE) deps DEPS=demo
 	$(SUBMAKE) all
 	$(SUBMAKE) BUILD='$(COVERED)' COVERAGE=1 subjects
-	BUILD='$(COVERED)' $(BIN)/gpufault test --report reports/out --coverage '$(COVERED)' \
-		$(DEMO_SCENARIOS)
+	LD_LIBRARY_PATH="$(NVRTC_PATH)" BUILD='$(COVERED)' \
+		$(BIN)/gpufault test --report reports/out --coverage '$(COVERED)' $(DEMO_SCENARIOS)
 
-coverage:
+coverage: demo
 	$(SUBMAKE) deps DEPS=test
-	$(SUBMAKE) all
-	$(SUBMAKE) BUILD='$(COVERED)' COVERAGE=1 subjects devcap-tests
-	CACHE='$(CACHE)' scripts/coverage.sh '$(abspath $(BIN))/gpufault' '$(COVERED)' $(DEMO_SCENARIOS)
+	$(SUBMAKE) BUILD='$(COVERED)' COVERAGE=1 devcap-tests
+	ln -sf '$(abspath $(BIN))/gpufault' '$(COVERED)/bin/gpufault'
+	BUILD='$(COVERED)' CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' \
+		scripts/coverage.sh reports/out/coverage.info
 
 mutation:
 	$(SUBMAKE) deps DEPS=demo
 	$(SUBMAKE) all
-	python3 scripts/mutation.py '$(abspath $(BIN))/gpufault' '$(CUDA_INCLUDE)'
+	python3 scripts/mutation.py '$(abspath $(BIN))/gpufault' CACHE='$(CACHE)'

@@ -36,14 +36,16 @@ make_venv() {
     python3 -m venv "$CACHE/venv"
 }
 
-# libdevcap compiles against NVIDIA's headers, and its scenarios use the real NVRTC.
+# libdevcap compiles against NVIDIA's headers, and its scenarios use the real NVRTC 13.
 install_cuda_wheels() {
     local folder wheels=(nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88
         nvidia-cuda-cccl==13.0.85 nvidia-cuda-nvrtc==13.0.88)
     for folder in "${CUDA_HOME:-/usr/local/cuda}" /usr/local/cuda /usr "$CACHE/cuda"; do
-        [[ ! -e $folder/include/cuda_runtime_api.h ]] || return 0
+        [[ -e $folder/include/cuda_runtime_api.h ]] || continue
+        [[ $level != build ]] || return 0
+        ! compgen -G "$folder/lib*/libnvrtc.so.13" >/dev/null || return 0
     done
-    echo "No CUDA toolkit: installing NVIDIA's wheels into $CACHE: ${wheels[*]}"
+    echo "No CUDA 13 toolkit: installing NVIDIA's wheels into $CACHE: ${wheels[*]}"
     make_venv
     "$CACHE/venv/bin/pip" install -q --disable-pip-version-check --upgrade --no-deps \
         --target "$CACHE/cuda-wheels" "${wheels[@]}"

@@ -74,7 +74,12 @@ env: {DEVCAP_CACHE_IN_MEMORY: "1"}
 matrix:
   include:
     - {gpu: thor, arch: "90", kernel: scale, reason: CUDA_ERROR_NO_BINARY_FOR_GPU}
-    - {gpu: thor, driver: "12.9", arch: compute_100, kernel: scale, reason: CUDA_ERROR_UNSUPPORTED_PTX_VERSION}
+    - gpu: thor
+      driver: "12.9"
+      fault: missing:library=libnvrtc.so.12
+      arch: compute_100
+      kernel: scale
+      reason: CUDA_ERROR_UNSUPPORTED_PTX_VERSION
     - {gpu: h100, arch: "90", kernel: shift, reason: no kernel `shift`}
     - {gpu: mi300x, arch: "90", kernel: scale, reason: do not run on AMD}
     - {gpu: none, arch: "90", kernel: scale, reason: no usable GPU}

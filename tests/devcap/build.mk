@@ -18,4 +18,7 @@ $(BUILD)/tests/devcap/allocations: $(OBJ)/tests/devcap/allocations.o $(call obje
 		-Wl,--wrap=tsearch,--wrap=yaml_parser_initialize,--wrap=yaml_emitter_initialize \
 		-Wl,--wrap=arena_alloc,--wrap=arena_text
 
+.PHONY: devcap-tests
+devcap-tests: $(DEVCAP_TESTS)
+
 TEST_PRODUCTS += $(if $(CUDA_INCLUDE),$(DEVCAP_TESTS))

@@ -135,7 +135,7 @@ function chooseCell(cell) {
 
 function drawMore() {
   for (const one of view.listed.slice(view.drawn, view.drawn + PAGE)) {
-    const button = element("button", { type: "button", tabindex: -1, title: one.name }, badge(one.outcome), one.name);
+    const button = element("button", { type: "button", tabindex: -1 }, badge(one.outcome), one.name);
     button.onclick = () => {
       byId("list").querySelector("[aria-current]")?.removeAttribute("aria-current");
       button.setAttribute("aria-current", true);

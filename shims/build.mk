@@ -1,7 +1,8 @@
 # What every part of shims/ shares. shims/api/build.mk links the fakes.
 
 SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec $(SHIM_SANITIZER)
-SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(SHIM_SANITIZER)
+# Bound at once, or each case forked from a warm worker would bind the same symbols again.
+SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now $(SHIM_SANITIZER)
 
 # The world's own functions and the API tables: linked by the core and the harness alike.
 WORLD_SOURCES := $(wildcard shims/world/*.c shims/elf/*.c) shims/loader/identify.c $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))

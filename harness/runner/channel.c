@@ -7,19 +7,31 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { PACKET_BODY = 8192, MAX_BODY = 1 << 30 };
+enum { PACKET_BODY = MESSAGE_SMALL, MAX_BODY = 1 << 30 };
 
 #define NULL_FIELD UINT64_MAX
 
 static void reserve(struct message *message, size_t size)
 {
+    if (!message->body) {
+        message->body = message->small;
+        message->capacity = sizeof message->small;
+    }
     if (size <= message->capacity)
         return;
+    bool is_small = message->body == message->small;
     message->capacity = size > 2 * message->capacity ? size : 2 * message->capacity;
-    char *grown = realloc(message->body, message->capacity);
+    char *grown = realloc(is_small ? NULL : message->body, message->capacity);
     if (!grown)
         abort();
-    message->body = grown;
+    message->body = is_small ? memcpy(grown, message->small, sizeof message->small) : grown;
+}
+
+void message_clear(struct message *message)
+{
+    if (message->body != message->small)
+        free(message->body);
+    *message = (struct message){0};
 }
 
 /* With room for the NUL. */

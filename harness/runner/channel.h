@@ -13,6 +13,8 @@ struct channel {
     int spill;
 };
 
+enum { MESSAGE_SMALL = 1024 };
+
 /* All zero is an empty message. The body is a row of fields, each some bytes or NULL. */
 struct message {
     struct {
@@ -22,7 +24,11 @@ struct message {
     } header;
     char *body;
     size_t capacity, cursor;
+    /* The body, while it fits. Each page that a case's process writes to costs it a fault. */
+    _Alignas(8) char small[MESSAGE_SMALL];
 };
+
+void message_clear(struct message *message);
 
 /* Empties the message, and keeps its memory. */
 void message_start(struct message *message, unsigned kind, unsigned flags, int number);

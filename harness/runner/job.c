@@ -49,7 +49,7 @@ void job_clear(struct job *job)
     g_array_unref(job->loading_notes);
     g_array_unref(job->counts_before);
     g_free(job->calls_path);
-    free(job->message.body);
+    message_clear(&job->message);
     g_clear_pointer(&job->session, session_free);
 }
 

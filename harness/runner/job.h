@@ -45,6 +45,7 @@ struct job {
         int stage; /* a step's index, or before them STAGE_SETUP and STAGE_LIBRARY */
         gboolean has_process, was_told_to_end;
         GStrv faults; /* in force, with the swept rule first */
+        unsigned ticks;
         guint64 fired_before;
         const char *unseen_program;
         gint64 deadline, stopped_at; /* monotonic; the latter 0 unless the harness is killing it */

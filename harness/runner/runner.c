@@ -211,8 +211,12 @@ static void wait_for_jobs(struct runner *runner, struct pollfd *polled, gint64 u
 static void tick(struct runner *runner, gint64 now)
 {
     unsigned most = runner->options.max_processes;
-    /* One look at all processes usually spares a look for each job. */
-    gboolean is_crowded = tree_count(getpid(), most) > most;
+    /* Only cases that last are counted, and one look at all of them usually spares one for each. */
+    gboolean is_crowded = FALSE;
+
+    for (unsigned i = 0; i < runner->options.jobs; i++)
+        is_crowded |= is_busy(&runner->jobs[i]) && runner->jobs[i].progress.ticks++;
+    is_crowded = is_crowded && tree_count(getpid(), most) > most;
 
     for (unsigned i = 0; i < runner->options.jobs; i++)
         if (is_busy(&runner->jobs[i]))

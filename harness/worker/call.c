@@ -45,6 +45,33 @@ void worker_load(struct message *request, struct message *reply)
         reply->header.flags |= REPLY_NOT_ALONE;
 }
 
+static void *find_function(const char *name)
+{
+    enum { REMEMBERED = 64 };
+    static struct {
+        char name[56];
+        void *address;
+    } known[REMEMBERED];
+    static unsigned count;
+
+    for (unsigned i = 0; i < count; i++)
+        if (!strcmp(known[i].name, name))
+            return known[i].address;
+    void *address = dlsym(library, name);
+    if (address && count < REMEMBERED && strlen(name) < sizeof known->name) {
+        strcpy(known[count].name, name);
+        known[count++].address = address;
+    }
+    return address;
+}
+
+void worker_anticipate(struct message *request)
+{
+    if (library && request->header.kind == REQUEST_CALL && !find_function(message_next(request, NULL)))
+        dlerror();
+    request->cursor = 0;
+}
+
 static struct slot *make_slot(size_t index, size_t size)
 {
     if (index >= slot_capacity) {
@@ -138,7 +165,7 @@ void worker_call(struct message *request, struct message *reply)
 {
     const char *name = message_next(request, NULL);
     const struct wire_call *call = message_next(request, NULL);
-    void *function = dlsym(library, name);
+    void *function = find_function(name);
     ffi_type *types[WIRE_MAX_PARAMETERS];
     union value values[WIRE_MAX_PARAMETERS], result = {0};
     void *addresses[WIRE_MAX_PARAMETERS];

@@ -17,20 +17,23 @@
 
 enum { BROKEN = 125 };
 
-static const struct channel channel = {WORKER_SOCKET, WORKER_SPILL};
-static struct message request, reply;
-static pid_t harness, self;
-static volatile pid_t running_case;
-static bool is_case, has_request;
+/* In one page, which is then the only one of ours that the two sides of a fork must copy. */
+static _Alignas(4096) struct {
+    struct channel channel;
+    struct message request, reply;
+    pid_t harness, self;
+    volatile pid_t running_case;
+    bool is_case, has_request;
+} worker = {.channel = {WORKER_SOCKET, WORKER_SPILL}};
 
 static void stop_case(int number)
 {
     int saved = errno;
 
     (void)number;
-    if (running_case) {
-        kill(running_case, SIGKILL);
-    } else if (!is_case && getppid() != harness) {
+    if (worker.running_case) {
+        kill(worker.running_case, SIGKILL);
+    } else if (!worker.is_case && getppid() != worker.harness) {
         /* The harness died while the subject was loading. Our group holds what it started. */
         kill(0, SIGKILL);
     }
@@ -39,7 +42,7 @@ static void stop_case(int number)
 
 static _Noreturn void end(int status)
 {
-    if (!is_case)
+    if (!worker.is_case)
         tree_end();
     _exit(status);
 }
@@ -69,7 +72,7 @@ void worker_refuse(struct message *message, const char *format, ...)
 
 static void send_reply(void)
 {
-    if (channel_send(&channel, &reply))
+    if (channel_send(&worker.channel, &worker.reply))
         return;
     if (errno == EBADF || errno == ENOTSOCK)
         fprintf(stderr, "gpufault: error: the subject closed gpufault's descriptor %d\n",
@@ -79,7 +82,7 @@ static void send_reply(void)
 
 static void announce(enum reply_kind kind, int number)
 {
-    message_start(&reply, kind, 0, number);
+    message_start(&worker.reply, kind, 0, number);
     send_reply();
 }
 
@@ -92,8 +95,8 @@ void worker_start(void)
         fputs("gpufault: error: the worker has no connection to gpufault\n", stderr);
         _exit(BROKEN);
     }
-    harness = getppid();
-    self = getpid();
+    worker.harness = getppid();
+    worker.self = getpid();
     sigaction(WORKER_STOP_SIGNAL, &stop, NULL);
     prctl(PR_SET_PDEATHSIG, WORKER_STOP_SIGNAL);
     tree_adopt();
@@ -102,12 +105,12 @@ void worker_start(void)
     core_catch_crashes();
     /* As on a terminal, so that a crash loses no finished line. */
     setvbuf(stdout, output_buffer, _IOLBF, sizeof output_buffer);
-    announce(REPLY_READY, self);
+    announce(REPLY_READY, worker.self);
 }
 
 static _Noreturn void finish_case(void)
 {
-    if (request.header.flags & REQUEST_COVERAGE)
+    if (worker.request.header.flags & REQUEST_COVERAGE)
         exit(0);
     _exit(0);
 }
@@ -117,38 +120,41 @@ static void answer(void)
     siginfo_t child;
 
     /* The subject forked, and both sides came back. */
-    if (getpid() != self)
+    if (getpid() != worker.self)
         _exit(0);
-    fflush(stdout);
-    if (!is_case && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)
-        reply.header.flags |= REPLY_NOT_ALONE;
+    if (stdout->_IO_write_ptr != stdout->_IO_write_base)
+        fflush(stdout);
+    if (!worker.is_case && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)
+        worker.reply.header.flags |= REPLY_NOT_ALONE;
     send_reply();
-    if (request.header.flags & REQUEST_LAST)
+    if (worker.request.header.flags & REQUEST_LAST)
         finish_case();
 }
 
 enum worker_duty worker_serve(void)
 {
     for (;; answer()) {
-        while (!has_request) {
-            if (!channel_receive(&channel, &request))
+        while (!worker.has_request) {
+            if (!channel_receive(&worker.channel, &worker.request))
                 end(0);
-            if (!is_case && request.header.flags & REQUEST_FIRST)
+            if (!worker.is_case && worker.request.header.flags & REQUEST_FIRST) {
+                worker_anticipate(&worker.request);
                 return WORKER_FORK;
+            }
             /* Anything else was meant for a case that has died. */
-            has_request = is_case || request.header.flags & REQUEST_FOR_WORKER;
+            worker.has_request = worker.is_case || worker.request.header.flags & REQUEST_FOR_WORKER;
         }
-        has_request = false;
-        message_start(&reply, REPLY_DONE, 0, 0);
-        switch (request.header.kind) {
+        worker.has_request = false;
+        message_start(&worker.reply, REPLY_DONE, 0, 0);
+        switch (worker.request.header.kind) {
         case REQUEST_LOAD:
-            worker_load(&request, &reply);
+            worker_load(&worker.request, &worker.reply);
             break;
         case REQUEST_CALL:
-            worker_call(&request, &reply);
+            worker_call(&worker.request, &worker.reply);
             break;
         case REQUEST_RUN:
-            worker_run(&request, &reply);
+            worker_run(&worker.request, &worker.reply);
             break;
         case REQUEST_PYTHON:
             return WORKER_PYTHON;
@@ -167,32 +173,32 @@ void worker_forked(pid_t child)
         end(BROKEN);
     }
     if (child == 0) {
-        is_case = has_request = true;
-        self = getpid();
+        worker.is_case = worker.has_request = true;
+        worker.self = getpid();
         /* A subject that signals its own group must not hit the worker. */
         setpgid(0, 0);
         return;
     }
-    running_case = child;
+    worker.running_case = child;
     /* Any child: orphans come here too, and must not pile up. */
     for (pid_t ended = 0; ended != child && (ended >= 0 || errno == EINTR);)
         ended = waitpid(-1, &status, __WALL);
-    running_case = 0;
+    worker.running_case = 0;
     tree_end();
     announce(REPLY_ENDED, status);
 }
 
 const char *worker_field(void)
 {
-    return message_next(&request, NULL);
+    return message_next(&worker.request, NULL);
 }
 
 void worker_answer(enum reply_kind kind, int number, const char *summary, const char *text,
                    const char *traceback)
 {
-    message_start(&reply, kind, 0, number);
-    message_add_text(&reply, summary);
-    message_add_text(&reply, text);
-    message_add_text(&reply, traceback);
+    message_start(&worker.reply, kind, 0, number);
+    message_add_text(&worker.reply, summary);
+    message_add_text(&worker.reply, text);
+    message_add_text(&worker.reply, traceback);
     answer();
 }

@@ -29,6 +29,11 @@ void worker_load(struct message *request, struct message *reply);
 void worker_call(struct message *request, struct message *reply);
 void worker_run(struct message *request, struct message *reply);
 
+/* Looks a call's function up before the fork, so that no case has to. */
+void worker_anticipate(struct message *request);
+
+
+
 void worker_refuse(struct message *reply, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

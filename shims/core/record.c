@@ -122,7 +122,7 @@ void core_catch_crashes(void)
     stack_t stack;
     void *frame;
 
-    if (!this_world->recording.stacks || atomic_exchange(&is_catching, true))
+    if (is_catching || !this_world->recording.stacks || atomic_exchange(&is_catching, true))
         return;
     /* The first backtrace() loads libgcc, which a signal handler must not do. */
     backtrace(&frame, 1);

@@ -16,3 +16,9 @@ $(SUBJECTS)/planted $(SUBJECTS)/planted-fixed: tests/subjects/planted.c $(SUBJEC
 	$(SUBJECT_COMPILE) $(SUBJECT_FLAGS) -o $@ $^
 
 TEST_PRODUCTS += $(addprefix $(SUBJECTS)/,libpredicates.so libtypes.so libeager.so planted planted-fixed)
+
+$(SUBJECTS)/forks: tests/subjects/forks.c
+	mkdir -p $(@D)
+	$(CC) $(BASE_FLAGS) $(WARNINGS) -O2 -Wl,-z,now -o $@ $<
+
+TEST_PRODUCTS += $(SUBJECTS)/forks

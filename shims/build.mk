@@ -1,8 +1,10 @@
 # What every part of shims/ shares. shims/api/build.mk links the fakes.
 
 SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec $(SHIM_SANITIZER)
-# Bound at once, or each case forked from a warm worker would bind the same symbols again.
-SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete -Wl,-z,now $(SHIM_SANITIZER)
+# For all that a warm worker loads. Each case would bind a lazy symbol again, and each mapping slows
+# its fork, so a file gets two and not five.
+LEAN_LDFLAGS := -Wl,-z,now,-z,noseparate-code,-z,norelro
+SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(LEAN_LDFLAGS) $(SHIM_SANITIZER)
 
 # The world's own functions and the API tables: linked by the core and the harness alike.
 WORLD_SOURCES := $(wildcard shims/world/*.c shims/elf/*.c) shims/loader/identify.c $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))
@@ -18,6 +20,6 @@ $(WORLD_ARCHIVE): $(call objects,$(WORLD_SOURCES))
 
 $(CORE): $(call objects,$(CORE_SOURCES)) $(WORLD_ARCHIVE)
 	mkdir -p $(@D)
-	$(CC) $(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$(@F) -o $@ $^
+	$(CC) $(LDFLAGS) $(SHIM_LDFLAGS) -static-libgcc -Wl,-Bsymbolic -Wl,-soname,$(@F) -o $@ $^
 
 PRODUCTS += $(if $(CORE_SOURCES),$(CORE))

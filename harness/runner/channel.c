@@ -42,6 +42,7 @@ static size_t padded(size_t size)
 
 void message_start(struct message *message, unsigned kind, unsigned flags, int number)
 {
+    reserve(message, 0);
     message->header = (typeof(message->header)){kind, flags, number, 0};
     message->cursor = 0;
 }

@@ -410,7 +410,9 @@ void job_receive(struct job *job)
         return;
     }
     read_output(job);
-    if (job->message.header.kind == REPLY_ENDED) {
+    job->progress.has_process &= !(job->message.header.flags & REPLY_POSTHUMOUS);
+    if (job->message.header.kind == REPLY_ENDED ||
+        (job->progress.stopped_at && job->message.header.flags & REPLY_POSTHUMOUS)) {
         on_ended(job, job->message.header.number);
     } else if (job->progress.stopped_at || job->phase == JOB_ENDING) {
         return;

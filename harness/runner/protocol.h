@@ -38,9 +38,10 @@ enum reply_kind {
     REPLY_ENDED,   /* `number` is the case's wait status */
 };
 
-/* A flag of replies to REQUEST_FOR_WORKER: it started a thread or process, which no fork inherits.
- */
-enum { REPLY_NOT_ALONE = 1 << 0 };
+enum reply_flag {
+    REPLY_NOT_ALONE = 1 << 0, /* loading started a thread or process, which no fork inherits */
+    REPLY_POSTHUMOUS = 1 << 1, /* the case's last answer, sent by the worker in place of ENDED */
+};
 
 /* worker.py has the same numbers. */
 enum python_result {

@@ -4,7 +4,10 @@
 WORKER_SOURCES := $(filter-out %/main.c,$(wildcard harness/worker/*.c)) \
 	harness/runner/channel.c harness/runner/tree.c
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(OBJ)/worker/%.o)
-WORKER_LIBS := -Wl,-z,now -Wl,-rpath,'$$ORIGIN' $(shell $(PKG_CONFIG) --libs libffi)
+# The archive where there is one: a case then has fewer pages to map, and a Python that brings
+# another libffi.so cannot get in our way.
+FFI_LIBS := $(or $(filter /%,$(shell $(CC) -print-file-name=libffi_pic.a)),-lffi)
+WORKER_LIBS := $(LEAN_LDFLAGS) -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,ALL $(FFI_LIBS)
 WORKER_SCRIPTS := $(patsubst harness/python/%,$(PRIVATE)/python/%,$(wildcard harness/python/*.py))
 
 $(OBJ)/worker/%.o: PART_FLAGS := -I. -fPIC -fvisibility=hidden $(shell $(PKG_CONFIG) --cflags libffi)

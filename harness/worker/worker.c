@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -24,6 +25,7 @@ static _Alignas(4096) struct {
     pid_t harness, self;
     volatile pid_t running_case;
     bool is_case, has_request;
+    struct message *last_words; /* shared with the case; in use unless its body is NULL */
 } worker = {.channel = {WORKER_SOCKET, WORKER_SPILL}};
 
 static void stop_case(int number)
@@ -80,12 +82,6 @@ static void send_reply(void)
     end(BROKEN);
 }
 
-static void announce(enum reply_kind kind, int number)
-{
-    message_start(&worker.reply, kind, 0, number);
-    send_reply();
-}
-
 void worker_start(void)
 {
     static char output_buffer[BUFSIZ];
@@ -95,6 +91,10 @@ void worker_start(void)
         fputs("gpufault: error: the worker has no connection to gpufault\n", stderr);
         _exit(BROKEN);
     }
+    worker.last_words = mmap(NULL, sizeof *worker.last_words, PROT_READ | PROT_WRITE,
+                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (worker.last_words == MAP_FAILED)
+        _exit(BROKEN);
     worker.harness = getppid();
     worker.self = getpid();
     sigaction(WORKER_STOP_SIGNAL, &stop, NULL);
@@ -105,7 +105,8 @@ void worker_start(void)
     core_catch_crashes();
     /* As on a terminal, so that a crash loses no finished line. */
     setvbuf(stdout, output_buffer, _IOLBF, sizeof output_buffer);
-    announce(REPLY_READY, worker.self);
+    message_start(&worker.reply, REPLY_READY, 0, worker.self);
+    send_reply();
 }
 
 static _Noreturn void finish_case(void)
@@ -126,6 +127,12 @@ static void answer(void)
         fflush(stdout);
     if (!worker.is_case && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)
         worker.reply.header.flags |= REPLY_NOT_ALONE;
+    /* Left with the worker, a last answer spares the harness one of its two wake-ups. */
+    if ((worker.request.header.flags & (REQUEST_LAST | REQUEST_COVERAGE)) == REQUEST_LAST &&
+        worker.reply.body == worker.reply.small) {
+        *worker.last_words = worker.reply;
+        _exit(0);
+    }
     send_reply();
     if (worker.request.header.flags & REQUEST_LAST)
         finish_case();
@@ -185,7 +192,14 @@ void worker_forked(pid_t child)
         ended = waitpid(-1, &status, __WALL);
     worker.running_case = 0;
     tree_end();
-    announce(REPLY_ENDED, status);
+    if (status == 0 && worker.last_words->body == worker.reply.small) {
+        worker.reply = *worker.last_words;
+        worker.reply.header.flags |= REPLY_POSTHUMOUS;
+    } else {
+        message_start(&worker.reply, REPLY_ENDED, 0, status);
+    }
+    worker.last_words->body = NULL;
+    send_reply();
 }
 
 const char *worker_field(void)

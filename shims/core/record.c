@@ -3,7 +3,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <execinfo.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
@@ -11,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include "shims/core/process.h"
 
@@ -77,17 +77,34 @@ void record_call_site(const struct gate_request *request)
     append(this_world->recording.calls_path, line);
 }
 
+struct frames {
+    const void *addresses[MAX_FRAMES];
+    int count;
+};
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
+{
+    struct frames *frames = data;
+    const void *address = (const void *)_Unwind_GetIP(context);
+
+    if (address)
+        frames->addresses[frames->count++] = address;
+    return frames->count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
 /* Writes the frames from `first` outwards; `adjust` is added to that first address. */
 static void write_stack(char out[WORLD_STACK], const void *first, int adjust)
 {
-    void *frames[MAX_FRAMES];
-    int count = backtrace(frames, MAX_FRAMES), at = 0;
+    struct frames frames = {0};
+    int at = 0;
 
-    while (at < count && frames[at] != first)
+    /* Not backtrace(), which loads a library, as a signal handler must not. */
+    _Unwind_Backtrace(add_frame, &frames);
+    while (at < frames.count && frames.addresses[at] != first)
         at++;
     size_t used = format_address((const char *)first + adjust, out, WORLD_STACK);
-    while (++at < count)
-        used += format_address(frames[at], out + used, WORLD_STACK - used);
+    while (++at < frames.count)
+        used += format_address(frames.addresses[at], out + used, WORLD_STACK - used);
 }
 
 void record_fault_stack(void)
@@ -120,12 +137,9 @@ void core_catch_crashes(void)
     const struct sigaction catch = {.sa_sigaction = on_fatal_signal,
                                     .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
     stack_t stack;
-    void *frame;
 
     if (is_catching || !this_world->recording.stacks || atomic_exchange(&is_catching, true))
         return;
-    /* The first backtrace() loads libgcc, which a signal handler must not do. */
-    backtrace(&frame, 1);
     /* Endless recursion on an error leaves no stack for the handler. */
     if (gettid() == getpid() && sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);

@@ -19,10 +19,10 @@ $(OBJ)/preload/%.o: %.c
 
 $(PRIVATE)/libgpufault-audit.so: $(AUDIT_SOURCES:%.c=$(OBJ)/audit/%.o)
 	mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -nostdlib -Wl,-z,defs,--gc-sections,-Bsymbolic -o $@ $^ -lgcc
+	$(CC) $(LDFLAGS) $(LEAN_LDFLAGS) -shared -nostdlib -Wl,-z,defs,--gc-sections,-Bsymbolic -o $@ $^ -lgcc
 
 $(PRIVATE)/libgpufault-preload.so: $(PRELOAD_SOURCES:%.c=$(OBJ)/preload/%.o)
 	mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -Wl,-z,defs,-z,now,--gc-sections,-Bsymbolic -o $@ $^
+	$(CC) $(LDFLAGS) $(LEAN_LDFLAGS) -shared -Wl,-z,defs,--gc-sections,-Bsymbolic -o $@ $^
 
 PRODUCTS += $(PRIVATE)/libgpufault-audit.so $(PRIVATE)/libgpufault-preload.so

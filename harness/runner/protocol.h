@@ -39,7 +39,7 @@ enum reply_kind {
 };
 
 enum reply_flag {
-    REPLY_NOT_ALONE = 1 << 0, /* loading started a thread or process, which no fork inherits */
+    REPLY_NOT_ALONE = 1 << 0,  /* loading started a thread or process, which no fork inherits */
     REPLY_POSTHUMOUS = 1 << 1, /* the case's last answer, sent by the worker in place of ENDED */
 };
 

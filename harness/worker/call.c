@@ -67,7 +67,8 @@ static void *find_function(const char *name)
 
 void worker_anticipate(struct message *request)
 {
-    if (library && request->header.kind == REQUEST_CALL && !find_function(message_next(request, NULL)))
+    if (library && request->header.kind == REQUEST_CALL &&
+        !find_function(message_next(request, NULL)))
         dlerror();
     request->cursor = 0;
 }

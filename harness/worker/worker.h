@@ -32,8 +32,6 @@ void worker_run(struct message *request, struct message *reply);
 /* Looks a call's function up before the fork, so that no case has to. */
 void worker_anticipate(struct message *request);
 
-
-
 void worker_refuse(struct message *reply, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,6 +1,10 @@
 """Paths and helpers that the end-to-end tests share."""
 
+import hashlib
 import os
+import platform
+import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -40,3 +44,36 @@ def corpus(folder):
     if not root:
         pytest.skip("GPUFAULT_CORPUS is not set")
     return Path(root) / folder
+
+
+def real_library(soname):
+    """A library of the toolkit or wheel that the headers came from, or a skip."""
+    for folder in ("lib64", "lib", f"lib/{platform.machine()}-linux-gnu"):
+        if (path := CUDA_INCLUDE.parent / folder / soname).exists():
+            return path
+    return pytest.skip(f"no real {soname} beside {CUDA_INCLUDE}")
+
+
+def program(name):
+    """The path of an installed program, or a skip."""
+    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+
+
+def compiled(source, *flags, compiler="gcc", name="program"):
+    """Build a file of tests/programs, once for each content and set of flags."""
+    source = ROOT / "tests/programs" / source
+    texts = [path.read_text() for path in (source, source.with_name("checks.h"))]
+    key = hashlib.sha256(repr((texts, compiler, flags)).encode()).hexdigest()[:16]
+    path = BUILD / "tests/programs" / key / name
+    if not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f"draft-{os.getpid()}")
+        run(program(compiler), source, "-g", f"-I{CUDA_INCLUDE}", *flags, "-o", draft, status=0)
+        draft.rename(path)
+    return path
+
+
+def on(machine, *command, **options):
+    """Run a command on a machine, given as flags or as just a GPU."""
+    flags = shlex.split(machine if machine.startswith("-") or not machine else f"--gpu {machine}")
+    return gpufault("run", *flags, "--", *command, **options)

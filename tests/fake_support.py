@@ -1,0 +1,39 @@
+"""Builds the programs that check the fakes, against the vendors' own headers and libraries."""
+
+import re
+from pathlib import Path
+
+import pytest
+from support import BUILD, ROOT, compiled, real_library
+
+PRIVATE = BUILD / "lib/gpufault"
+HIP_FLAGS = ("-D__HIP_PLATFORM_AMD__", "-lamdhip64")
+
+
+def cudart_flags():
+    """Links the real runtime, with an RPATH that no LD_LIBRARY_PATH overrides."""
+    real = real_library("libcudart.so.13")
+    return (real, f"-Wl,--disable-new-dtags,-rpath,{real.parent}")
+
+
+def with_cudart(source, *flags):
+    return compiled(source, "-D_GNU_SOURCE", *flags, *cudart_flags())
+
+
+def with_hip(source, *flags, **options):
+    if not Path("/usr/include/hip/hip_runtime_api.h").exists():
+        pytest.skip("libamdhip64-dev is not installed")
+    return compiled(source, *flags, *HIP_FLAGS, **options)
+
+
+def checks(source):
+    """Each CHECK of a program that names a machine, as parameters."""
+    text = (ROOT / "tests/programs" / source).read_text()
+    found = re.findall(r'^CHECK\((\w+),\s*"([^"]+)"\)', text, re.MULTILINE)
+    assert found
+    return pytest.mark.parametrize(("check", "machine"), found, ids=[name for name, _ in found])
+
+
+def needs_no_real_gpu():
+    if Path("/dev/nvidiactl").exists() or Path("/dev/kfd").exists():
+        pytest.skip("this machine has a real GPU")

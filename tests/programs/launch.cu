@@ -1,0 +1,108 @@
+/* Kernels as nvcc builds and launches them. */
+#include "checks.h"
+
+__device__ int table[3] = {1, 2, 3};
+__managed__ int shared_value;
+
+__global__ void work(int *out)
+{
+    __shared__ int staged[1000];
+
+    staged[threadIdx.x] = table[0];
+    __syncthreads();
+    *out = staged[999 - threadIdx.x];
+}
+
+static int launch(dim3 grid, dim3 block, size_t shared = 0)
+{
+    work<<<grid, block, shared>>>(NULL);
+    return cudaGetLastError();
+}
+
+static int *launch_into_memory(void)
+{
+    int *memory;
+
+    OK(cudaMalloc(&memory, 2 * sizeof *memory));
+    work<<<1, 1>>>(memory);
+    return memory;
+}
+
+CHECK(print_result, "")
+{
+    puts(cudaGetErrorName((cudaError_t)launch(1, 1)));
+}
+
+CHECK(read_result, "")
+{
+    int result;
+
+    OK(cudaMemcpy(&result, launch_into_memory(), sizeof result, cudaMemcpyDeviceToHost));
+}
+
+CHECK(read_a_copy_of_the_result, "")
+{
+    int result, *memory = launch_into_memory(), *copy;
+
+    OK(cudaMalloc(&copy, sizeof result));
+    OK(cudaMemcpy(copy, memory, sizeof result, cudaMemcpyDeviceToDevice));
+    OK(cudaMemcpy(&result, copy, sizeof result, cudaMemcpyDeviceToHost));
+}
+
+CHECK(what_was_written_after_a_launch_can_be_read, "h100")
+{
+    int result[2] = {5, 6}, *memory = launch_into_memory();
+
+    OK(cudaMemcpy(memory, &result[1], sizeof(int), cudaMemcpyHostToDevice));
+    OK(cudaMemset(memory + 1, 0, sizeof(int)));
+    OK(cudaMemcpy(result, memory, sizeof result, cudaMemcpyDeviceToHost));
+    IS(result[0] * 10 + result[1], 60);
+}
+
+CHECK(a_launch_is_held_against_the_limits, "h100")
+{
+    OK(launch(dim3(1U << 30, 65535, 65535), dim3(4, 4, 64)));
+    IS(launch(0, 1), cudaErrorInvalidConfiguration);
+    IS(launch(dim3(1, 65536), 1), cudaErrorInvalidConfiguration);
+    IS(launch(1, dim3(33, 32)), cudaErrorInvalidConfiguration);
+    IS(launch(1, dim3(1, 1, 65)), cudaErrorInvalidConfiguration);
+}
+
+CHECK(shared_memory_beyond_48_kib_needs_opting_in, "h100")
+{
+    const cudaFuncAttribute limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+
+    OK(launch(1, 1, 49152 - 4000));
+    IS(launch(1, 1, 49152 - 3999), cudaErrorInvalidValue);
+    OK(cudaFuncSetAttribute(work, limit, 232448 - 4000));
+    OK(launch(1, 1, 200000));
+    IS(cudaFuncSetAttribute(work, limit, 232448 - 3999), cudaErrorInvalidValue);
+}
+
+CHECK(attributes_and_occupancy_come_from_the_image, "h100")
+{
+    cudaFuncAttributes attributes;
+    void *nothing = NULL, *arguments[] = {&nothing};
+    int blocks;
+
+    OK(cudaFuncGetAttributes(&attributes, work));
+    IS(attributes.ptxVersion * 1000 + attributes.binaryVersion, 90090);
+    IS(attributes.sharedSizeBytes, 4000);
+    OK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, work, 256, 0));
+    IS(blocks, 8);
+    OK(cudaLaunchCooperativeKernel((void *)work, 8 * 132, 256, arguments));
+    IS(cudaLaunchCooperativeKernel((void *)work, 8 * 132 + 1, 256, arguments),
+       cudaErrorCooperativeLaunchTooLarge);
+}
+
+CHECK(variables_start_with_their_values, "h100")
+{
+    int value = 9;
+
+    OK(cudaMemcpyToSymbol(table, &value, sizeof value));
+    OK(cudaMemcpyFromSymbol(&value, table, sizeof value, 2 * sizeof value));
+    IS(value, 3);
+    IS(cudaMemcpyFromSymbol(&value, table, sizeof value, 3 * sizeof value), cudaErrorInvalidValue);
+    shared_value = 4;
+    IS(shared_value, 4);
+}

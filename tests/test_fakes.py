@@ -1,0 +1,133 @@
+"""The faked runtimes and driver, through the vendors' headers and beside their real libraries."""
+
+import re
+import sys
+
+import pytest
+from fake_support import PRIVATE, checks, needs_no_real_gpu, with_cudart, with_hip
+from support import CUDA_INCLUDE, compiled, on, real_library, run
+
+
+@checks("runtime_checks.c")
+def test_cuda_runtime(check, machine):
+    on(machine, with_cudart("runtime_checks.c", "-pthread"), check, status=0)
+
+
+@checks("driver_checks.c")
+def test_cuda_driver(check, machine):
+    link = (PRIVATE / "driver/libcuda.so.1", "-Wl,--allow-shlib-undefined,-z,lazy")
+    on(machine, with_cudart("driver_checks.c", *link), check, status=0)
+
+
+@checks("hip_checks.c")
+def test_hip(check, machine):
+    on(machine, with_hip("hip_checks.c"), check, status=0)
+
+
+def real_answers(program, **options):
+    needs_no_real_gpu()
+    if run(compiled("load.c", "-D_GNU_SOURCE"), "dlopen", "libcuda.so.1").stdout[0].isdigit():
+        pytest.skip("this machine has a real libcuda")
+    return run(program, status=0, **options).stdout
+
+
+def test_without_a_driver_the_runtime_prints_what_the_real_one_does():
+    program = with_cudart("broken.c")
+    real = real_answers(program)
+    version = int(re.search(r"RuntimeGetVersion\(&value\).*; (\d+)", real)[1])
+    machine = f"--gpu h100 --fault no-driver --cudart 13.{version % 1000 // 10}"
+    assert on(machine, program, status=0).stdout == real
+
+
+def test_with_the_stub_driver_the_runtime_prints_what_the_real_one_does(tmp_path):
+    program = with_cudart("broken.c")
+    (tmp_path / "libcuda.so.1").symlink_to(real_library("stubs/libcuda.so"))
+    real = real_answers(program, env={"LD_LIBRARY_PATH": str(tmp_path)})
+    assert on("--gpu h100 --fault stub-driver", program, status=0).stdout == real
+
+
+def test_without_a_gpu_hip_prints_what_the_real_one_does():
+    program = with_hip("broken.c")
+    real = real_answers(program)
+    if "; 50221153" not in real:
+        pytest.skip("the real HIP is not 5.2")
+    assert on("--gpu mi300x --fault no-gpu", program, status=0).stdout == real
+
+
+def exports(library):
+    listing = run("nm", "-D", "--defined-only", library, status=0).stdout
+    return {line.split()[2] for line in listing.splitlines() if line.split()[1] in "TW"}
+
+
+@pytest.mark.parametrize(
+    ("fake", "real"),
+    [
+        ("libcudart.so.13", "libcudart.so.13"),
+        ("driver/libcuda.so.1", "stubs/libcuda.so"),
+    ],
+)
+def test_a_fake_has_every_real_export_under_its_real_version(fake, real):
+    assert exports(real_library(real)) - exports(PRIVATE / fake) == set()
+
+
+def test_hip_has_every_real_export_under_its_real_version():
+    listing = run("ldd", with_hip("broken.c"), status=0).stdout
+    soname, real = re.search(r"(libamdhip64\S+) => (\S+)", listing).groups()
+    assert exports(real) - exports(PRIVATE / soname) == set()
+
+
+def test_fakes_export_only_vendor_names():
+    fakes = [*PRIVATE.glob("libcudart*"), *PRIVATE.glob("libamdhip*"), *PRIVATE.glob("driver/*.1")]
+    assert len(fakes) == 7
+    assert not {
+        name for fake in fakes for name in exports(fake) if re.match("fake|front|api", name)
+    }
+
+
+def test_every_attribute_in_the_header_is_answered():
+    header = (CUDA_INCLUDE / "cuda.h").read_text()
+    numbers = re.findall(r"CU_DEVICE_ATTRIBUTE_\w+\s*= (\d+)", header)
+    release = int(re.search(r"define CUDA_VERSION (\d+)", header)[1])
+    script = f"""if True:
+        import ctypes
+        cuda, value = ctypes.CDLL("libcuda.so.1"), ctypes.byref(ctypes.c_int())
+        cuda.cuInit(0)
+        print([n for n in {numbers} if cuda.cuDeviceGetAttribute(value, int(n), 0)])"""
+    machine = f"--gpu h100 --driver 13.{release % 1000 // 10}"
+    assert len(numbers) > 100
+    assert on(machine, sys.executable, "-c", script, status=0).stdout == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("fault", "cuda", "hip"),
+    [
+        ("no-gpu", 100, 100),
+        ("no-driver", 35, 100),
+        ("stub-driver", 34, 100),
+        ("old-driver", 35, 100),
+        ("driver-mismatch", 803, 100),
+        ("system-not-ready", 802, 100),
+        ("unknown-error", 999, 999),
+        ("gpu-lost", 999, 999),
+    ],
+)
+def test_a_named_fault_gives_each_runtime_its_error(fault, cuda, hip):
+    program = compiled("visible.c")
+    assert on(f"--gpu h100 --fault {fault}", program).stdout == f"error {cuda}\n"
+    assert on(f"--gpu mi300x --fault {fault}", program, "hip").stdout == f"error {hip}\n"
+
+
+@pytest.mark.parametrize(("major", "kept"), [(6, 0), (7, 101)])
+def test_only_hip_7_keeps_an_error_past_a_success(major, kept):
+    script = f"""if True:
+        import ctypes
+        hip = ctypes.CDLL("libamdhip64.so.{major}")
+        print(hip.hipSetDevice(5), hip.hipSetDevice(0), hip.hipGetLastError())"""
+    assert on("mi300x", sys.executable, "-c", script).stdout == f"101 0 {kept}\n"
+
+
+def test_a_function_that_is_not_modelled_fails_and_is_named():
+    script = "import ctypes; print(ctypes.CDLL('libcudart.so.12').cudaGraphCreate(None, 0))"
+    done = on("h100", sys.executable, "-c", script, status=0)
+    assert done.stdout == "801\n"
+    assert re.search("warning: not modelled.*cudaGraphCreate", done.stderr)

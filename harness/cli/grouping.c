@@ -73,7 +73,7 @@ static void add_lines(GStrvBuilder *all, const char *mark, const char *text)
 void grouping_add(struct grouping *grouping, unsigned cell, const struct result *result,
                   const char *ending)
 {
-    const char *message = result->message ?: ending ?: "";
+    const char *message = result->actual ?: result->message ?: ending ?: "";
     const char *site = result->cause ?: "";
     g_autofree char *key = g_strjoin("\xff", outcome_names[result->outcome], message, site,
                                      result->out ?: "", result->err ?: "", NULL);

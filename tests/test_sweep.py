@@ -139,3 +139,16 @@ def test_python_exceptions_are_grouped_by_where_they_were_raised(tmp_path):
     text = "setup: import careless\nsteps: [python: careless.share()]"
     ran = scenario(tmp_path, SWEPT, text, flags=["--python", sys.executable])
     assert {case["cause"] for case in ran.failures} == {"ZeroDivisionError at careless.py:6"}
+
+
+def test_two_runs_give_the_same_report_whatever_their_addresses_and_jobs(tmp_path):
+    steps = """
+        library: libcudart.so.13
+        declare: ['int cudaMallocHost(void **, size_t)', int cudaFreeHost(void *)]
+        steps:
+          - {call: cudaMallocHost, args: [out: block, 8]}
+          - {call: cudaFreeHost, args: [ref: block]}
+        """
+    one, other = (scenario(tmp_path, SWEPT, steps, flags=["--jobs", n]) for n in "13")
+    assert one.cases == other.cases
+    assert "cudaMallocHost([p1], 8) = cudaSuccess" in one.failures[0]["calls"]

@@ -38,9 +38,31 @@ static void apply_findings(struct trial *trial, const struct closing *closing)
     }
 }
 
+/* Addresses differ from run to run, and a report must not. They become p1, p2... in order. */
+static void append_without_addresses(GString *out, const char *line, GArray *seen)
+{
+    for (const char *hex; (hex = strstr(line, "0x"));) {
+        char *end;
+        guint64 address = g_ascii_strtoull(hex + 2, &end, 16);
+        unsigned index = 0;
+
+        g_string_append_len(out, line, (address > G_MAXUINT16 ? hex : end) - line);
+        line = end;
+        if (address <= G_MAXUINT16)
+            continue;
+        while (index < seen->len && g_array_index(seen, guint64, index) != address)
+            index++;
+        if (index == seen->len)
+            g_array_append_val(seen, address);
+        g_string_append_printf(out, "p%u", index + 1);
+    }
+    g_string_append(out, line);
+}
+
 static void add_last_calls(struct trial *trial, const struct world *world)
 {
     guint64 count = world->call_count;
+    g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
     GString *lines = g_string_new(NULL);
 
     for (guint64 number = count > WORLD_RING ? count - WORLD_RING : 0; number < count; number++) {
@@ -50,7 +72,7 @@ static void add_last_calls(struct trial *trial, const struct world *world)
         if (call.function >= FUNCTION_COUNT)
             continue;
         world_format_call(&call, NULL, line, sizeof line);
-        g_string_append(g_string_append(lines, lines->len ? "\n" : ""), line);
+        append_without_addresses(g_string_append(lines, lines->len ? "\n" : ""), line, addresses);
     }
     trial->result.calls = arena_take(&trial->texts, g_string_free(lines, FALSE));
 }

@@ -47,6 +47,24 @@ static Dwfl_Module *find_module(struct symbols *symbols, const char *path, Dwarf
     return dwfl_addrmodule(file, address);
 }
 
+/* Empties brackets in place: with its types, one frame of PyTorch can fill a screen. */
+static char *drop_types(char *name)
+{
+    char *out = name;
+    int depth = 0;
+
+    if (strstr(name, "operator<") || strstr(name, "operator>") || strstr(name, "operator->"))
+        return name;
+    for (const char *in = name; *in; in++) {
+        depth -= *in == '>' || *in == ')';
+        if (depth <= 0)
+            *out++ = *in;
+        depth += *in == '<' || *in == '(';
+    }
+    *out = '\0';
+    return name;
+}
+
 /* A machine that runs C++ has the library that can read its names. */
 static char *readable_name(const char *name)
 {
@@ -55,7 +73,7 @@ static char *readable_name(const char *name)
         library ? dlsym(library, "__cxa_demangle") : NULL;
     char *plain = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
 
-    return plain ?: strndup(name, strcspn(name, "@"));
+    return plain ? drop_types(plain) : strndup(name, strcspn(name, "@"));
 }
 
 static const char *base_name(const char *path)
@@ -118,45 +136,55 @@ static void add_frames(GPtrArray *frames, struct symbols *symbols, const char *p
     free(name);
 }
 
-static gboolean starts_with_any(const char *name, const char *const *prefixes)
+enum owner { OWNER_SUBJECT, OWNER_SYSTEM, OWNER_PYTHON, OWNER_WORKER };
+
+static enum owner owner_of(const char *module)
 {
-    for (; *prefixes; prefixes++)
-        if (g_str_has_prefix(name, *prefixes))
-            return TRUE;
-    return FALSE;
+    static const char *const prefixes[][13] = {
+        [OWNER_SYSTEM] = {"libc.so", "libpthread.so", "libstdc++.so", "libgcc_s.so", "ld-linux",
+                          "libgpufault", "libcudart.so", "libcuda.so", "libnvidia-ml.so",
+                          "libamdhip64.so", "?"},
+        [OWNER_PYTHON] = {"python3", "libpython3", "_ctypes.", "libffi"},
+        [OWNER_WORKER] = {"gpufault-worker", "libgpufault-worker.so"},
+    };
+
+    for (enum owner owner = OWNER_WORKER; owner > OWNER_SUBJECT; owner--)
+        for (const char *const *prefix = prefixes[owner]; *prefix; prefix++)
+            if (g_str_has_prefix(base_name(module), *prefix))
+                return owner;
+    return OWNER_SUBJECT;
 }
 
 char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
                        char **culprit)
 {
-    static const char *const workers[] = {"gpufault-worker", "libgpufault-worker.so", NULL};
-    static const char *const bystanders[] = {
-        "libc.so",    "libpthread.so",   "libstdc++.so",   "libgcc_s.so",
-        "libffi",     "ld-linux",        "libgpufault",    "libcudart.so",
-        "libcuda.so", "libnvidia-ml.so", "libamdhip64.so", "?",
-        NULL};
     g_auto(GStrv) lines = g_strsplit(stack, "\n", -1);
     g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
+    enum owner previous = OWNER_SUBJECT;
     unsigned worth_showing = 0;
 
     *culprit = NULL;
     for (char **line = lines; *line; line++) {
         char *module;
         guint64 address = g_ascii_strtoull(*line, &module, 16);
+        enum owner owner = *module == ' ' ? owner_of(++module) : OWNER_WORKER;
+        g_autofree char *path = g_canonicalize_filename(module, folder);
         unsigned first = frames->len;
 
-        if (*module++ != ' ' || starts_with_any(base_name(module), workers))
+        if (owner == OWNER_WORKER)
             break;
-        g_autofree char *path = g_canonicalize_filename(module, folder);
-        /* A return address is past the call, perhaps on the next line. */
-        if (strcmp(module, "?") != 0)
-            add_frames(frames, symbols, path, address - 1);
-        else
+        if (!strcmp(module, "?"))
             g_ptr_array_add(frames, g_strdup("? (outside any module)"));
-        if (starts_with_any(base_name(module), bystanders))
+        else if (owner != OWNER_PYTHON) /* A return address is past the call. */
+            add_frames(frames, symbols, path, address - 1);
+        else if (previous != OWNER_PYTHON)
+            g_ptr_array_add(frames, g_strdup("(Python)"));
+        if (owner == OWNER_SUBJECT || (owner == OWNER_PYTHON && !worth_showing))
+            worth_showing = frames->len;
+        previous = owner;
+        if (owner != OWNER_SUBJECT)
             continue;
         *culprit = *culprit ?: g_strdup(frames->pdata[first]);
-        worth_showing = frames->len;
         if (g_str_has_prefix(frames->pdata[frames->len - 1], "main ("))
             break;
     }

@@ -8,7 +8,7 @@ DEVCAP_FLAGS = -Isrc -Isrc/include -isystem $(CUDA_INCLUDE) -pthread $(DEVCAP_IN
 	$(if $(COVERAGE),-O0 -fprofile-update=atomic -fprofile-abs-path)
 DEVCAP_LIBS = $(DEVCAP_INSTRUMENT) -pthread -ldl -lm $(shell $(PKG_CONFIG) --libs yaml-0.1 libmd)
 
-$(call objects,$(DEVCAP_SOURCES)): PART_FLAGS = $(DEVCAP_FLAGS) -fPIC -fvisibility=hidden
+$(call objects,$(DEVCAP_SOURCES)): PART_FLAGS = $(DEVCAP_FLAGS) -fPIC -fvisibility=hidden -fno-plt
 $(call objects,$(DEVCAP_CLI_SOURCES)): PART_FLAGS = $(DEVCAP_FLAGS)
 
 $(LIB)/$(DEVCAP_SONAME): $(call objects,$(DEVCAP_SOURCES))

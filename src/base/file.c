@@ -87,8 +87,11 @@ devcap_status replacement_begin(struct replacement *file, const char *path)
     if (file->descriptor < 0)
         return fail(DEVCAP_IO_ERROR, "cannot write %s: %m", path);
     struct stat old;
-    if (stat(path, &old) == 0)
+    if (stat(path, &old) == 0) {
+        /* Only root may give a file away, and for others it is no loss. */
+        (void)!fchown(file->descriptor, old.st_uid, old.st_gid);
         fchmod(file->descriptor, old.st_mode & 0777);
+    }
     return DEVCAP_OK;
 }
 

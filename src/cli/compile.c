@@ -115,11 +115,14 @@ static int run_compile(int argc, char **argv)
     if (kernel && !devcap_is_kernel_name(kernel))
         return cli_failure(DEVCAP_INVALID);
 
-    AUTO_FREE char *text = NULL;
-    if (read_source(source.name, &text) != DEVCAP_OK)
-        return cli_failure(DEVCAP_INVALID);
+    char *text = NULL;
+    int status =
+        read_source(source.name, &text) == DEVCAP_OK ? CLI_OK : cli_failure(DEVCAP_INVALID);
     source.text = text;
-    return compile(&source, output, kernel);
+    if (status == CLI_OK)
+        status = compile(&source, output, kernel);
+    free(text);
+    return status;
 }
 
 const struct command command_arch = {

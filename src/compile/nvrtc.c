@@ -10,13 +10,22 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(nvrtcVersion)                                                                                \
-    X(nvrtcGetNumSupportedArchs)                                                                   \
-    X(nvrtcGetSupportedArchs)                                                                      \
-    X(nvrtcGetErrorString) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram)     \
-        X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetPTXSize) X(nvrtcGetPTX)          \
-            X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(nvrtcVersion) \
+    X(nvrtcGetNumSupportedArchs) \
+    X(nvrtcGetSupportedArchs) \
+    X(nvrtcGetErrorString) \
+    X(nvrtcCreateProgram) \
+    X(nvrtcDestroyProgram) \
+    X(nvrtcCompileProgram) \
+    X(nvrtcGetProgramLogSize) \
+    X(nvrtcGetProgramLog) \
+    X(nvrtcGetPTXSize) \
+    X(nvrtcGetPTX) \
+    X(nvrtcGetCUBINSize) \
+    X(nvrtcGetCUBIN)
+/* clang-format on */
 #define POINTER(name) __typeof__(name) *name;
 #define IMPORT(name) {#name, offsetof(struct compiler, name)},
 

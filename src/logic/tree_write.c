@@ -1,5 +1,6 @@
 /* Streams a tree through libyaml's emitter, which is also PyYAML's: collections of scalars go in
  * brackets, and the others in block style. */
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/why.h"
 #include "logic/tree.h"
@@ -22,13 +23,21 @@ static bool emit_scalar(yaml_emitter_t *emitter, const struct node *node)
            yaml_emitter_emit(emitter, &event);
 }
 
+/* There the emitter would quote a time like 12:30, and so make it a string. */
+static bool fits_in_brackets(const struct node *node)
+{
+    return node->kind == NODE_QUOTED ||
+           (node->kind == NODE_PLAIN &&
+            !(strchr(DIGITS "+-", *node->text) && strchr(node->text, ':')));
+}
+
 static bool emit(yaml_emitter_t *emitter, const struct node *node)
 {
     if (node_is_scalar(node))
         return emit_scalar(emitter, node);
     bool flow = true;
     for (size_t i = 0; flow && i < node->count; i++)
-        flow = node_is_scalar(&node->items[i]);
+        flow = fits_in_brackets(&node->items[i]);
 
     yaml_event_t event;
     yaml_char_t *tag = (yaml_char_t *)node->tag;

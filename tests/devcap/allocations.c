@@ -173,6 +173,7 @@ int main(int argc, char **argv)
         countdown = failing;
         devcap_fail(DEVCAP_OK, "no reason");
         const bool done = workload->run(), reached = countdown <= 0;
+        countdown = 0; /* gcov allocates at exit */
         if (live || done == reached || (reached && !strstr(devcap_why(), "out of memory"))) {
             printf("allocation %ld: %s, %ld blocks leaked, %s\n", failing,
                    done ? "succeeded" : "failed", live, devcap_why());

@@ -113,6 +113,7 @@ def test_the_problem_type_is_completed(tmp_path, given, expected):
 
 def test_unknown_content_outside_the_problem_type_survives(tmp_path):
     extra = "- {z: , q: '1', 'yes': \"a\\nb\", t: !!str 5, é: [0x1F, 1.50, ~], <<: [{m: 1}]}\n"
+    extra += "- tuned: 2024-10-24 20:17:22\n"
     text = GRID.replace("SolutionIndex: 1,", "Novel: {a: [[]]}, KernelLanguage: Source,") + extra
     before, after = yaml.safe_load(text), updated(tmp_path, text)
     assert after[6:] == before[6:]

@@ -47,7 +47,8 @@ def test_handles_are_found_by_uuid_and_by_each_spelling_of_an_address():
         " for bus in ('00000000:29:00.0', '0000:18:00.0', '29:00.0')]"
         "+ [nvmlDeviceGetIndex(nvmlDeviceGetHandleByUUID(nvmlDeviceGetUUID(gpu))),"
         "status(nvmlDeviceGetHandleByUUID, 'GPU-0'), status(nvmlDeviceGetHandleByIndex, 2),"
-        "status(nvmlDeviceGetHandleByPciBusId, '0:7:0.0'), status(nvmlDeviceGetHandleByPciBusId, 'x')]",
+        "status(nvmlDeviceGetHandleByPciBusId, '0:7:0.0'),"
+        "status(nvmlDeviceGetHandleByPciBusId, 'x')]",
     )
     assert found == [1, 0, 1, 0, 6, 2, 6, 2]
 

@@ -13,15 +13,17 @@ extern const struct command command_import;
 static char *read_input(const char *path, gsize *length)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    g_autofree char *bytes = g_malloc(IMPORT_MAX_BYTES + 1);
+    char *bytes = g_malloc(IMPORT_MAX_BYTES + 1);
 
     *length = file ? fread(bytes, 1, IMPORT_MAX_BYTES + 1, file) : 0;
     gboolean failed = !file || ferror(file);
-    if (failed)
+    if (failed) {
         cli_error("cannot read %s: %s", path, g_strerror(errno));
+        g_clear_pointer(&bytes, g_free);
+    }
     if (file && file != stdin)
         fclose(file);
-    return failed ? NULL : g_steal_pointer(&bytes);
+    return bytes;
 }
 
 /* Limits follow from the architecture, but a GPU's size does not. */

@@ -27,17 +27,15 @@ static char *decode(const char *bytes, gsize length)
 
 static void append(GString *out, gunichar character)
 {
-    char *last = out->len ? out->str + out->len - 1 : NULL;
-    gboolean line_start = !last || *last == '\n';
+    char last = out->len ? out->str[out->len - 1] : '\n';
 
-    if (line_start && (character == '>' || g_unichar_isspace(character)))
+    if (last == '\n' && (character == '>' || g_unichar_isspace(character)))
         return;
-    if (!g_unichar_isspace(character))
-        g_string_append_unichar(out, character);
-    else if (last && *last == ' ')
-        *last = character == '\n' ? '\n' : ' ';
-    else
-        g_string_append_c(out, character == '\n' ? '\n' : ' ');
+    if (g_unichar_isspace(character)) {
+        g_string_truncate(out, out->len - (last == ' '));
+        character = character == '\n' ? '\n' : ' ';
+    }
+    g_string_append_unichar(out, character);
 }
 
 /* Appends what the text starts with, and returns the rest. */

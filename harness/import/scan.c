@@ -245,7 +245,7 @@ void dump_scan(const struct dump_format *format, const char *text, struct dump *
     while (format->rules[count].pattern)
         count++;
 
-    g_autofree struct cursor *cursors = g_new(struct cursor, count);
+    struct cursor *cursors = g_new(struct cursor, count);
     for (unsigned i = 0; i < count; i++)
         cursors[i] = open_cursor(&format->rules[i], text);
     for (;;) {
@@ -264,5 +264,6 @@ void dump_scan(const struct dump_format *format, const char *text, struct dump *
         g_match_info_free(cursors[i].match);
         g_strfreev(cursors[i].keys);
     }
+    g_free(cursors);
     g_clear_pointer(&scanner.names, g_hash_table_unref);
 }

@@ -127,14 +127,16 @@ static gboolean add_fault(struct world_faults *faults, const char *text,
 struct world_faults *faults_resolve(const char *const *texts, const struct world_machine *machine,
                                     struct machine_place *place, GError **error)
 {
-    g_autofree struct world_faults *faults = g_new0(struct world_faults, 1);
+    struct world_faults *faults = g_new0(struct world_faults, 1);
     struct machine_place unwanted;
 
     place = place ? place : &unwanted;
     for (unsigned i = 0; texts && texts[i]; i++) {
         *place = (struct machine_place){.key = "fault", .index = i};
-        if (!add_fault(faults, texts[i], machine, &place->offset, error))
+        if (!add_fault(faults, texts[i], machine, &place->offset, error)) {
+            g_free(faults);
             return NULL;
+        }
     }
-    return g_steal_pointer(&faults);
+    return faults;
 }

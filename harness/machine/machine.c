@@ -154,35 +154,41 @@ static gboolean set_current_device(struct world_machine *machine, const char *te
     return TRUE;
 }
 
-struct world_machine *machine_resolve(const struct machine_spec *spec, struct machine_place *place,
-                                      GError **error)
+static gboolean assemble(struct world_machine *machine, const struct machine_spec *spec,
+                         struct machine_place *place, GError **error)
 {
-    g_autofree struct world_machine *machine = g_new0(struct world_machine, 1);
     gboolean bare = !spec->gpu || g_ascii_strcasecmp(spec->gpu, "none") == 0;
-    struct machine_place unwanted;
 
-    place = place ? place : &unwanted;
     *place = (struct machine_place){.key = "gpu"};
     g_autoptr(GArray) profiles =
         bare ? g_array_new(FALSE, FALSE, sizeof(struct profile))
              : profiles_resolve(spec->gpu, spec->folder, &place->offset, error);
     if (!profiles)
-        return NULL;
+        return FALSE;
 
     *place = (struct machine_place){.key = "driver"};
     if (!set_driver(machine, spec->driver, profiles, error))
-        return NULL;
+        return FALSE;
     place->key = "gpu";
     if (!bare && !add_gpus(machine, profiles, error))
-        return NULL;
+        return FALSE;
     place->key = "cudart";
     if (spec->cudart && !set_cudart(machine, spec->cudart, error))
-        return NULL;
+        return FALSE;
     place->key = "hip";
     if (spec->hip && !set_hip(machine, spec->hip, error))
-        return NULL;
+        return FALSE;
     place->key = "current_device";
-    if (spec->current_device && !set_current_device(machine, spec->current_device, error))
-        return NULL;
-    return g_steal_pointer(&machine);
+    return !spec->current_device || set_current_device(machine, spec->current_device, error);
+}
+
+struct world_machine *machine_resolve(const struct machine_spec *spec, struct machine_place *place,
+                                      GError **error)
+{
+    struct world_machine *machine = g_new0(struct world_machine, 1);
+    struct machine_place unwanted;
+
+    if (!assemble(machine, spec, place ? place : &unwanted, error))
+        g_clear_pointer(&machine, g_free);
+    return machine;
 }

@@ -24,8 +24,16 @@ enum nvml_kind {
 
 enum nvml_kind nvml_kind(nvml_device device);
 
-/* 0 if the handle is valid, its GPU is there, it is one of `kinds`, and `out` is not NULL. */
-int nvml_check(nvml_device device, unsigned kinds, const void *out);
+/* 0 if the handle is valid, its GPU is there, and it is one of `kinds`. */
+int nvml_check_handle(nvml_device device, unsigned kinds);
+
+/* The same, and `out` must not be NULL. */
+static inline int nvml_check(nvml_device device, unsigned kinds, const void *out)
+{
+    int error = nvml_check_handle(device, kinds);
+
+    return out ? error : NVML_INVALID_ARGUMENT;
+}
 
 /* These take a valid handle. */
 int nvml_index(nvml_device device);

@@ -110,12 +110,12 @@ nvml_device nvml_gpu_at(unsigned index)
     return NULL;
 }
 
-int nvml_check(nvml_device device, unsigned kinds, const void *out)
+int nvml_check_handle(nvml_device device, unsigned kinds)
 {
     /* nvitop 1.4.0 passes NULL for a lost GPU and dies in the real library. Answering
      * NVML_ERROR_INVALID_ARGUMENT would hide that, so the handle is read before it is checked. */
     (void)*(const volatile char *)device;
-    if (!is_handle((uintptr_t)device) || !out)
+    if (!is_handle((uintptr_t)device))
         return NVML_INVALID_ARGUMENT;
     if (nvml_faults(device) & (WORLD_GPU_LOST | WORLD_NO_GPU))
         return NVML_GPU_IS_LOST;

@@ -99,7 +99,7 @@ static unsigned position(nvml_device device)
 
 static unsigned mig_kinds(nvml_device device)
 {
-    if (nvml_check(device, NVML_ANY, device))
+    if (nvml_check_handle(device, NVML_ANY))
         return 0;
 
     int capability = nvml_capability(device);

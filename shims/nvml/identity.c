@@ -37,7 +37,7 @@ static const char *serial(nvml_device device, char text[48])
 /* GeForce cards have no serial number, and alone have fans that NVML knows of. */
 static unsigned professional_kinds(nvml_device device)
 {
-    return nvml_check(device, NVML_ANY, device) || nvml_is_geforce(device) ? 0 : NVML_BOARDS;
+    return nvml_check_handle(device, NVML_ANY) || nvml_is_geforce(device) ? 0 : NVML_BOARDS;
 }
 
 NVML_QUERY_TEXT(nvmlDeviceGetUUID, NVML_ANY, uuid(device, (char[48]){0}))

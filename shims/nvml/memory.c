@@ -70,13 +70,13 @@ static bool has_ecc(nvml_device device)
 
 static unsigned ecc_kinds(nvml_device device)
 {
-    return !nvml_check(device, NVML_ANY, device) && has_ecc(device) ? NVML_BOARDS : 0;
+    return !nvml_check_handle(device, NVML_ANY) && has_ecc(device) ? NVML_BOARDS : 0;
 }
 
 /* Where ECC is off, most GeForce cards do not have it at all. */
 static unsigned ecc_mode_kinds(nvml_device device)
 {
-    if (nvml_check(device, NVML_ANY, device))
+    if (nvml_check_handle(device, NVML_ANY))
         return 0;
     return has_ecc(device) || !nvml_is_geforce(device) || strstr(device->name, "4090") ? NVML_BOARDS
                                                                                        : 0;

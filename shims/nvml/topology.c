@@ -105,7 +105,7 @@ FAKE_ALIAS(nvmlDeviceGetCpuAffinityWithinScope, nvmlDeviceGetCpuAffinity);
 
 FAKE(NEEDS_DRIVER, nvmlDeviceSetCpuAffinity, nvml_device device)
 {
-    return nvml_check(device, NVML_ON_PCI, device);
+    return nvml_check_handle(device, NVML_ON_PCI);
 }
 FAKE_ALIAS(nvmlDeviceClearCpuAffinity, nvmlDeviceSetCpuAffinity);
 

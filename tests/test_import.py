@@ -101,6 +101,12 @@ def test_a_dump_gives_its_figures_however_it_is_pasted(name):
         assert imported(paste(sample(name))) == [clean], way
 
 
+def test_a_dump_reads_the_same_wherever_it_lies_in_a_long_log():
+    clean = imported(sample("devicequery"))
+    for length in (1500, 1950, 2500, 3000, 1 << 20):
+        assert imported("x" * length + "\n" + sample("devicequery") + "y" * 5000) == clean
+
+
 def test_powershells_utf16_is_read(tmp_path):
     (tmp_path / "dump.txt").write_text(sample("hipinfo"), encoding="utf-16")
     done = gpufault("import", tmp_path / "dump.txt", status=0)

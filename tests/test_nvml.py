@@ -67,7 +67,8 @@ def test_handles_are_found_by_uuid_and_by_each_spelling_of_an_address():
 def test_each_kind_of_gpu_has_its_gaps(flags, memory, temperature, load, limit, processes, by_uuid):
     assert with_nvml(
         flags,
-        "[status(nvmlDeviceGetMemoryInfo, gpu), status(nvmlDeviceGetMemoryInfo, gpu, nvmlMemory_v2),"
+        "[status(nvmlDeviceGetMemoryInfo, gpu),"
+        "status(nvmlDeviceGetMemoryInfo, gpu, nvmlMemory_v2),"
         "status(nvmlDeviceGetTemperatureV, gpu, 0), status(nvmlDeviceGetUtilizationRates, gpu),"
         "status(nvmlDeviceGetEnforcedPowerLimit, gpu),"
         "status(nvmlDeviceGetComputeRunningProcesses, gpu),"
@@ -98,7 +99,8 @@ def test_an_old_driver_lacks_the_newer_process_list():
 def test_an_allocation_shows_in_the_memory_and_the_process_list():
     used, processes = with_nvml(
         "--gpu h100",
-        "[nvmlDeviceGetMemoryInfo(gpu, nvmlMemory_v2).used, [[p.pid == os.getpid(), p.usedGpuMemory]"
+        "[nvmlDeviceGetMemoryInfo(gpu, nvmlMemory_v2).used,"
+        "[[p.pid == os.getpid(), p.usedGpuMemory]"
         " for p in nvmlDeviceGetComputeRunningProcesses(gpu)]]",
         "import os" + ALLOCATE,
     )

@@ -1,5 +1,7 @@
 """The stand-ins for nvidia-smi, rocminfo and the architecture probes."""
 
+# ruff: noqa: E501 (the table's rows are quoted whole)
+
 import re
 from xml.etree import ElementTree
 

@@ -4,6 +4,7 @@
 #include "harness/import/import.h"
 
 /* A regular expression, in which a space is any or no white space, and what its groups mean.
+ * It matches less than 1024 bytes.
  * `keys` names them in order: a property, optionally with "*FACTOR"; "KEY=VALUE", which takes no
  * group; or one of the words in scan.c that start with "@". The first value of a key wins. */
 struct dump_rule {

@@ -6,9 +6,10 @@
 
 /* A rule, standing at its next match. */
 struct cursor {
+    GRegex *regex;
     GMatchInfo *match;
     GStrv keys;
-    int position; /* G_MAXINT after the last */
+    int position, end; /* the position is G_MAXINT after the last */
 };
 
 struct scanner {
@@ -217,28 +218,39 @@ static void apply(struct scanner *scanner, const struct cursor *cursor)
     }
 }
 
-static void note_position(struct cursor *cursor)
+/* Finds the next match at or after `from`. PCRE looks ahead for a pattern's letters in both cases
+ * as far as it is let, at each try, so on a whole text it would take quadratic time. */
+static void seek(struct cursor *cursor, const char *text, int length, int from)
 {
-    if (!g_match_info_matches(cursor->match) ||
-        !g_match_info_fetch_pos(cursor->match, 0, &cursor->position, NULL))
-        cursor->position = G_MAXINT;
+    enum { STRIDE = 2048, LONGEST_MATCH = 1024 };
+
+    for (; from < length; from += STRIDE) {
+        g_clear_pointer(&cursor->match, g_match_info_free);
+        if (g_regex_match_full(cursor->regex, text, MIN(length, from + STRIDE + LONGEST_MATCH),
+                               from, 0, &cursor->match, NULL) &&
+            g_match_info_fetch_pos(cursor->match, 0, &cursor->position, &cursor->end) &&
+            cursor->position < from + STRIDE)
+            return;
+    }
+    cursor->position = G_MAXINT;
 }
 
-static struct cursor open_cursor(const struct dump_rule *rule, const char *text)
+static struct cursor open_cursor(const struct dump_rule *rule)
 {
     g_autoptr(GString) pattern = g_string_new(rule->pattern);
-    struct cursor cursor = {.keys = g_strsplit(rule->keys, " ", -1)};
 
     g_string_replace(pattern, " ", "\\s?", 0);
-    g_autoptr(GRegex) regex = g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_regex_match(regex, text, 0, &cursor.match);
-    note_position(&cursor);
-    return cursor;
+    return (struct cursor){
+        .regex =
+            g_regex_new(pattern->str, G_REGEX_CASELESS | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL),
+        .keys = g_strsplit(rule->keys, " ", -1),
+    };
 }
 
 void dump_scan(const struct dump_format *format, const char *text, struct dump *dump)
 {
     struct scanner scanner = {.dump = dump};
+    int length = (int)strlen(text);
     unsigned count = 0;
 
     dump->gpus = g_array_new(FALSE, TRUE, sizeof(struct dump_gpu));
@@ -246,8 +258,10 @@ void dump_scan(const struct dump_format *format, const char *text, struct dump *
         count++;
 
     struct cursor *cursors = g_new(struct cursor, count);
-    for (unsigned i = 0; i < count; i++)
-        cursors[i] = open_cursor(&format->rules[i], text);
+    for (unsigned i = 0; i < count; i++) {
+        cursors[i] = open_cursor(&format->rules[i]);
+        seek(&cursors[i], text, length, 0);
+    }
     for (;;) {
         struct cursor *first = NULL;
 
@@ -257,11 +271,11 @@ void dump_scan(const struct dump_format *format, const char *text, struct dump *
         if (!first)
             break;
         apply(&scanner, first);
-        g_match_info_next(first->match, NULL);
-        note_position(first);
+        seek(first, text, length, first->end);
     }
     for (unsigned i = 0; i < count; i++) {
         g_match_info_free(cursors[i].match);
+        g_regex_unref(cursors[i].regex);
         g_strfreev(cursors[i].keys);
     }
     g_free(cursors);

@@ -1,6 +1,7 @@
 /* Finds the nearest known name by edit distance. */
 #include "harness/input/suggest.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { COMPARED = 96 }; /* longer names are compared by their start */
@@ -33,6 +34,9 @@ const char *suggest_nearest(const char *name, const char *const *known)
     unsigned least = G_MAXUINT;
 
     for (; *known; known++) {
+        /* No distance is less than the difference in length. */
+        if ((unsigned)abs((int)strnlen(name, COMPARED) - (int)strnlen(*known, COMPARED)) >= least)
+            continue;
         unsigned cost = distance(name, *known);
         if (cost < least) {
             least = cost;

@@ -129,7 +129,7 @@ static gboolean stage_file(const char *folder, const char *stage, const struct f
     return (fclose(out) == 0 && !failed) || files_fail(error, "write", target);
 }
 
-static gboolean stage_pages(const char *stage, GError **error)
+static gboolean stage_pages(const char *folder, const char *stage, GError **error)
 {
     const char *const argv[] = {"genhtml",  "--quiet", "--legend", "--title",
                                 "gpufault", "-o",      PAGES,      "--ignore-errors",
@@ -142,15 +142,18 @@ static gboolean stage_pages(const char *stage, GError **error)
 
     for (unsigned i = 0; i < names->len; i++)
         g_string_append_printf(list, "%s\n", (const char *)names->pdata[i]);
-    return output && g_file_set_contents(list_path, list->str, list->len, error);
+    if (output && g_file_set_contents(list_path, list->str, list->len, error))
+        return TRUE;
+    g_prefix_error(error, "cannot write the coverage pages in '%s': ", folder);
+    return FALSE;
 }
 
 /* genhtml does not notice a full disk, so the files that do are written after its. */
 static gboolean stage_report(const char *folder, const char *stage, const struct results *results,
                              GError **error)
 {
-    if (results->coverage &&
-        !(stage_file(folder, stage, &tracefile, results, error) && stage_pages(stage, error)))
+    if (results->coverage && !(stage_file(folder, stage, &tracefile, results, error) &&
+                               stage_pages(folder, stage, error)))
         return FALSE;
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         if (!stage_file(folder, stage, &formats[i], results, error))

@@ -106,8 +106,8 @@ def test_crashed_and_hung_cases_add_nothing_and_take_nothing(built, tmp_path):
     bad = """\
 name: ends badly
 gpu: t4
-timeout: 1
-matrix: {end: ["kill -SEGV $$", sleep 60]}
+matrix:
+  include: [{end: "kill -SEGV $$", timeout: 60}, {end: sleep 60, timeout: 1}]
 steps:
   - run: [build/app, "0"]
   - run: [sh, -c, "${{ matrix.end }}"]

@@ -52,6 +52,7 @@ class Suite:
             "PATH": f"{BUILD}/bin:{os.environ['PATH']}",
             "PYTHONPATH": str(ROOT / "packaging/python"),
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+            "PYTEST_DEBUG_TEMPROOT": str(self.folder),
         }
         command = [sys.executable, "-m", "pytest", "-p", "gpufault.plugin", "--junitxml=junit.xml"]
         self.output = run(
@@ -145,6 +146,7 @@ def test_failures_skips_and_warnings_read_like_any_others(suite):
     assert "decided on the machine" in suite.output
     last_failed = json.loads((suite.folder / ".pytest_cache/v/cache/lastfailed").read_text())
     assert sorted(last_failed) == ["test_it.py::test_fixture[thor]", "test_it.py::test_wrong[thor]"]
+    assert list(suite.run("--last-failed", status=1)) == ["test_wrong[thor]", "test_fixture[thor]"]
 
 
 def test_a_process_that_ends_badly_fails_only_its_test(suite):

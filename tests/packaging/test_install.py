@@ -134,7 +134,8 @@ def check_pip_installs(requirement, folder):
     # The plugin finds the command although the environment is not on PATH.
     page = (ROOT / "docs/pytest.md").read_text()
     (folder / "test_gpus.py").write_text(re.search(r"file=test_gpus.py\n(.*?)```", page, re.S)[1])
-    assert "4 passed" in clean(tools / "pytest", "-W", "error", cwd=folder).stdout
+    output = clean(tools / "pytest", "-v", "-W", "error", cwd=folder).stdout
+    assert "4 passed" in output and "::test_a_call_fails_once[h100] PASSED" in output
     return tools.parent
 
 

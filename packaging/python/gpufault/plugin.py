@@ -6,11 +6,13 @@ pytest under `gpufault run`, which runs the test itself, and passes on that one'
 
 from __future__ import annotations
 
+import copy
 import os
 import sys
 from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
+import _pytest.python
 import pytest
 
 from gpufault import _child, _marker, _parent
@@ -38,15 +40,22 @@ def gpufault() -> Machine:
     pytest.fail(message, pytrace=False)
 
 
+def _callspec(item: pytest.Function, label: str) -> Any:
+    """The item's parameters with one more id. From pytest 9.2, a node id is made from these."""
+    empty = vars(_pytest.python).get("CallSpec") or vars(_pytest.python)["CallSpec2"]
+    callspec = copy.copy(getattr(item, "callspec", None) or empty())
+    object.__setattr__(callspec, "_idlist", [*callspec._idlist, label])
+    return callspec
+
+
 def _stand_in(item: pytest.Function, run: _marker.Run) -> pytest.Item:
-    label = run.label.encode("unicode_escape").decode()
-    name = f"{item.name[:-1]}-{label}]" if item.name.endswith("]") else f"{item.name}[{label}]"
+    callspec = _callspec(item, run.label.encode("unicode_escape").decode())
     stand_in = pytest.Function.from_parent(
         item.parent,
-        name=name,
+        name=f"{item.originalname}[{callspec.id}]",
         originalname=item.originalname,
         callobj=item.obj,
-        callspec=getattr(item, "callspec", None),
+        callspec=callspec,
         fixtureinfo=item._fixtureinfo,
     )
     stand_in.own_markers = list(item.own_markers)

@@ -58,3 +58,9 @@ def test_a_word_with_any_bytes_is_reproduced(tmp_path):
 def test_a_misspelt_alternative_stops_everything(tmp_path):
     done = gpufault("matrix", "--gpu", "t4,thr", "touch", "ran", cwd=tmp_path, status=2)
     assert "did you mean 'thor'?" in done.stderr and not (tmp_path / "ran").exists()
+
+
+def test_of_a_long_output_the_line_that_differs_is_shown(tmp_path):
+    ran = matrix(tmp_path, "--gpu t4,thor", "sh", "-c", 'seq 20; echo "on $GPUFAULT_GPU"; seq 20')
+    assert "| on t4\n" in ran.stdout and "| on thor\n" in ran.stdout
+    assert len(ran.stdout.splitlines()) < 20

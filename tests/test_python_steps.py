@@ -154,3 +154,8 @@ def test_a_relative_interpreter_is_found_from_the_working_folder(tmp_path):
     write(tmp_path, "steps: [python: '1']", name="deep/er/s.yaml")
     flags = ["--python", os.path.relpath(sys.executable, tmp_path), "deep"]
     assert scenario(tmp_path, "steps: [python: '2']", flags=flags).status == 0
+
+
+def test_a_setup_that_ignores_sigchld_does_not_hide_a_crash(tmp_path):
+    setup = "setup: import os, signal; signal.signal(signal.SIGCHLD, signal.SIG_IGN)"
+    assert run_python(tmp_path, setup, "steps: [python: os.abort()]").only["outcome"] == "crashed"

@@ -200,23 +200,51 @@ static char *shorten(const char *line)
     return g_strconcat(printable, strlen(start) < strlen(line) ? "..." : "", NULL);
 }
 
-/* The message, and of a long output the last lines that tell it from the first group's. */
-static GPtrArray *describe_result(const struct alike *group, const struct alike *reference)
+static unsigned spread_of(GHashTable *counts, const char *line)
+{
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, line));
+}
+
+/* The number of groups whose output has each line. */
+static GHashTable *count_lines(const GPtrArray *groups)
+{
+    GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (unsigned i = 0; i < groups->len; i++) {
+        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+
+        for (char **line = ((struct alike *)groups->pdata[i])->lines; *line; line++)
+            if (g_hash_table_add(seen, *line))
+                g_hash_table_insert(counts, *line, GUINT_TO_POINTER(spread_of(counts, *line) + 1));
+    }
+    return counts;
+}
+
+/* The message, and of a long output the lines that the fewest other groups have. Among equals the
+ * last win, since that is where errors are. */
+static GPtrArray *describe_result(const struct alike *group, GHashTable *counts)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) telling = g_ptr_array_new();
     g_auto(GStrv) message = g_strsplit(group->message, "\n", -1);
-    unsigned count = g_strv_length(group->lines);
+    unsigned count = g_strv_length(group->lines), shown = MIN(count, SHOWN_LINES);
+    g_autofree guint8 *is_shown = g_malloc0(count + 1);
 
     for (char **line = message; *line; line++)
         g_ptr_array_add(lines, details_one_line(*line));
+    for (unsigned round = 0; round < shown; round++) {
+        unsigned best = 0, least = G_MAXUINT;
+
+        for (unsigned i = 0; i < count; i++) {
+            if (!is_shown[i] && spread_of(counts, group->lines[i]) <= least) {
+                least = spread_of(counts, group->lines[i]);
+                best = i;
+            }
+        }
+        is_shown[best] = TRUE;
+    }
     for (unsigned i = 0; i < count; i++)
-        if (count <= SHOWN_LINES || !reference ||
-            !g_strv_contains((const char *const *)reference->lines, group->lines[i]))
-            g_ptr_array_add(telling, group->lines[i]);
-    unsigned shown = MIN(telling->len, SHOWN_LINES);
-    for (unsigned i = telling->len - shown; i < telling->len; i++)
-        g_ptr_array_add(lines, shorten(telling->pdata[i]));
+        if (is_shown[i])
+            g_ptr_array_add(lines, shorten(group->lines[i]));
     if (shown < count)
         g_ptr_array_add(lines, g_strdup_printf("(and %u other line%s)", count - shown,
                                                count - shown == 1 ? "" : "s"));
@@ -226,10 +254,10 @@ static GPtrArray *describe_result(const struct alike *group, const struct alike 
 }
 
 static void print_group(const struct grouping *grouping, const struct alike *group,
-                        const struct alike *reference)
+                        GHashTable *counts)
 {
     g_autoptr(GPtrArray) cells = describe_cells(grouping, group);
-    g_autoptr(GPtrArray) lines = describe_result(group, reference);
+    g_autoptr(GPtrArray) lines = describe_result(group, counts);
     const char *outcome = outcome_names[group->outcome];
     g_autofree char *label =
         outcome_is_bad(group->outcome) ? g_ascii_strup(outcome, -1) : g_strdup(outcome);
@@ -259,8 +287,9 @@ static int compare_groups(const void *left, const void *right)
 void grouping_print(struct grouping *grouping)
 {
     GPtrArray *groups = grouping->groups;
+    g_autoptr(GHashTable) counts = count_lines(groups);
 
     g_ptr_array_sort(groups, compare_groups);
     for (unsigned i = 0; i < groups->len; i++)
-        print_group(grouping, groups->pdata[i], groups->len > 1 ? groups->pdata[!i] : NULL);
+        print_group(grouping, groups->pdata[i], counts);
 }

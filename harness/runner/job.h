@@ -23,6 +23,8 @@ enum job_phase {
     JOB_DONE,   /* the runner is to take the result */
 };
 
+enum { STAGE_SETUP = -2, STAGE_LIBRARY = -1 };
+
 struct job {
     const struct runner_options *options;
     struct symbols *symbols;
@@ -64,3 +66,16 @@ void job_receive(struct job *job);
 
 /* Call it now and then: it enforces the limits. Processes are counted only if `is_crowded`. */
 void job_tick(struct job *job, gint64 now, gboolean is_crowded);
+
+/* The rest is what job.c does for job_events.c. */
+
+/* NULL and 0 before the steps. */
+const struct step *job_step(const struct job *job);
+unsigned job_line(const struct job *job);
+double job_timeout(const struct job *job);
+
+void job_use_worker(struct job *job);
+void job_drop_worker(struct job *job);
+gboolean job_judge(struct job *job, struct message *reply);
+void job_proceed(struct job *job);
+void job_close(struct job *job);

@@ -10,7 +10,7 @@ struct symbols *symbols_new(void);
 void symbols_free(struct symbols *symbols);
 
 /* Turns lines of "HEX_ADDRESS MODULE" into lines like "pick_kernel (app.c:12)". A relative MODULE
- * is in `folder`. `culprit` gets the innermost line outside the system's libraries, Python and the fakes,
- * or NULL. Free both with g_free(). */
+ * is in `folder`. `culprit` gets the innermost line outside the system's libraries, Python and the
+ * fakes, or NULL. Free both with g_free(). */
 char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
                        char **culprit);

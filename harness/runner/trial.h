@@ -14,7 +14,7 @@ struct trial {
 
     /* Set by the runner, but for the result's name, scenario and reproduce command. */
     struct result result;
-    gboolean is_reported; /* only such a run counts towards coverage, so that shards add up */
+    gboolean is_reported;   /* only such a run counts towards coverage, so that shards add up */
     const char *ending;     /* of the last `run` step, unless that was exit status 0 */
     guint32 rules_fired;    /* a bit for each of the rules in force at the end */
     const char *calls_path; /* with records_calls: the file that struct world_recording describes */

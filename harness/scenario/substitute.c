@@ -182,7 +182,7 @@ const struct yaml_node *substitute(struct substitution *context, const struct ya
 
     if (context->depth && !spend(context, node, sizeof *node + strlen(node->text ?: "")))
         return NULL;
-    if (node->kind == YAML_SCALAR)
+    if (node->text)
         return substitute_text(context, node);
     if (!substitute_all(context, &copy.keys, copy.count, TRUE) ||
         !substitute_all(context, &copy.items, copy.count, FALSE))

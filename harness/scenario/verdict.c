@@ -12,9 +12,10 @@
     X(SIGINT)                                                                                      \
     X(SIGQUIT)                                                                                     \
     X(SIGILL)                                                                                      \
-    X(SIGTRAP) X(SIGABRT) X(SIGBUS) X(SIGFPE) X(SIGKILL) X(SIGUSR1) X(SIGSEGV) X(SIGUSR2)          \
-        X(SIGPIPE) X(SIGALRM) X(SIGTERM) X(SIGXCPU) X(SIGXFSZ) X(SIGVTALRM) X(SIGPROF) X(SIGIO)    \
-            X(SIGPWR) X(SIGSYS)
+    X(SIGTRAP)                                                                                     \
+    X(SIGABRT) X(SIGBUS) X(SIGFPE) X(SIGKILL) X(SIGUSR1) X(SIGSEGV) X(SIGUSR2) X(SIGPIPE)          \
+        X(SIGALRM) X(SIGTERM) X(SIGXCPU) X(SIGXFSZ) X(SIGVTALRM) X(SIGPROF) X(SIGIO) X(SIGPWR)     \
+            X(SIGSYS)
 #define NAME(signal) #signal,
 #define NUMBER(signal) signal,
 

@@ -116,16 +116,25 @@ static _Noreturn void finish_case(void)
     _exit(0);
 }
 
+/* Whether a case's status would be ours alone to collect, and its end nobody else's. */
+static bool is_alone(void)
+{
+    struct sigaction on_child;
+    siginfo_t child;
+
+    return waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 &&
+           sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_DFL;
+}
+
 static void answer(void)
 {
-    siginfo_t child;
 
     /* The subject forked, and both sides came back. */
     if (getpid() != worker.self)
         _exit(0);
     if (stdout->_IO_write_ptr != stdout->_IO_write_base)
         fflush(stdout);
-    if (!worker.is_case && waitid(P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) == 0)
+    if (!worker.is_case && !is_alone())
         worker.reply.header.flags |= REPLY_NOT_ALONE;
     /* Left with the worker, a last answer spares the harness one of its two wake-ups. */
     if ((worker.request.header.flags & (REQUEST_LAST | REQUEST_COVERAGE)) == REQUEST_LAST &&

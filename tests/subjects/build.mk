@@ -10,7 +10,7 @@ $(SUBJECTS)/lib%.so: tests/subjects/%.c $(SUBJECT_RUNTIME)
 	mkdir -p $(@D)
 	$(SUBJECT_COMPILE) -shared -fPIC -o $@ $^ -pthread
 
-$(SUBJECTS)/planted-fixed: SUBJECT_FLAGS := -DFIXED
+$(SUBJECTS)/planted-fixed: SUBJECT_FLAGS := -DIS_FIXED
 $(SUBJECTS)/planted $(SUBJECTS)/planted-fixed: tests/subjects/planted.c $(SUBJECT_RUNTIME)
 	mkdir -p $(@D)
 	$(SUBJECT_COMPILE) $(SUBJECT_FLAGS) -o $@ $^

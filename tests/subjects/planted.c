@@ -1,7 +1,11 @@
-/* Prints how much shared memory each GPU has. Without FIXED it has two bugs for a sweep to find:
+/* Prints how much shared memory each GPU has. Unless IS_FIXED, it has two bugs for a sweep to find:
  * its third call is not checked, and under one error it reports success without an answer. */
 #include <cuda_runtime_api.h>
 #include <stdio.h>
+
+#ifndef IS_FIXED
+#define IS_FIXED 0
+#endif
 
 static int fail(cudaError_t error)
 {
@@ -20,17 +24,12 @@ int main(void)
     void *buffer = NULL;
     cudaError_t error = cudaGetDeviceCount(&count);
 
-#ifndef FIXED
-    if (error == cudaErrorInsufficientDriver)
+    if (error == cudaErrorInsufficientDriver && !IS_FIXED)
         return 0;
-#endif
     if (error || (error = cudaSetDevice(0)))
         return fail(error);
-    error = cudaMallocHost(&buffer, sizeof(int)); /* fails here */
-#ifdef FIXED
-    if (error)
+    if ((error = cudaMallocHost(&buffer, sizeof(int))) && IS_FIXED) /* fails here */
         return fail(error);
-#endif
     fill(buffer);
     for (int device = 0; device < count; device++) {
         error = cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerMultiprocessor, device);

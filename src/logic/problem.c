@@ -63,22 +63,22 @@ struct problem {
     int input, output, compute;
 };
 
+/* The value of a key that is set, or where a new one's would go. */
 static struct node *find(struct problem *problem, const char *key)
 {
-    for (size_t i = 0; i < problem->count; i += 2)
-        if (node_is(&problem->pairs[i], key))
-            return &problem->pairs[i + 1];
-    return NULL;
+    size_t i = 0;
+    while (i < problem->count && !node_is(&problem->pairs[i], key))
+        i += 2;
+    return &problem->pairs[i + 1];
 }
 
 static void set(struct problem *problem, const char *key, struct node value)
 {
     struct node *slot = find(problem, key);
-    if (!slot) {
-        problem->pairs[problem->count++] = node_plain(key);
-        slot = &problem->pairs[problem->count++];
-    }
-    *slot = value;
+    if (slot > problem->pairs + problem->count)
+        problem->count += 2;
+    slot[-1] = node_plain(key);
+    slot[0] = value;
 }
 
 static void set_number(struct problem *problem, const char *key, int value)

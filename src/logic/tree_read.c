@@ -214,7 +214,7 @@ devcap_status tree_parse(struct tree *tree, const char *bytes, size_t size, size
             break;
         }
     }
-    if (tree->status == DEVCAP_OK && reader.count)
+    if (tree->status == DEVCAP_OK && reader.pending && reader.count)
         tree->root = reader.pending[0];
     yaml_parser_delete(&parser);
     tdestroy(reader.anchors, forget_anchor);

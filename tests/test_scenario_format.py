@@ -117,6 +117,8 @@ BAD_SHAPES = [
 ]
 
 BAD_MEANINGS = [
+    (f"```yaml\n{RUN}\n```", "remove the Markdown fence"),
+    (f"name:\u00a0x\n{RUN}", "no-break spaces"),
     (f"gpu: h100+thr\n{RUN}", "1:11: unknown GPU 'thr'; did you mean 'thor'?"),
     (f"matrix:\n  gpu: [t4, h10]\n{RUN}", "2:13: unknown GPU 'h10'"),
     (f"fault: [none, no-gpus]\n{RUN}", "1:15: unknown fault 'no-gpus'; did you mean 'no-gpu'?"),

@@ -78,6 +78,10 @@ static gboolean fail_syntax(struct reader *reader, const char *start)
 
     if (line[strspn(line, " ")] == '\t')
         hint = "; indent with spaces, not tabs";
+    else if (g_str_has_prefix(line, "```"))
+        hint = "; remove the Markdown fence";
+    else if (memmem(start, reader->end - start, "\u00a0", 2))
+        hint = "; the file has no-break spaces (U+00A0), which YAML does not take for spaces";
     else if (strstr(line, "${{") && strstr(context, "flow"))
         hint = "; inside [ ] or { }, put \"${{ ... }}\" in quotes";
     else if (strstr(line, ": *") || strstr(line, "{*") || strstr(line, "- *"))

@@ -7,15 +7,12 @@
 
 #include "harness/input/suggest.h"
 
+// clang-format off
 #define SIGNALS(X)                                                                                 \
-    X(SIGHUP)                                                                                      \
-    X(SIGINT)                                                                                      \
-    X(SIGQUIT)                                                                                     \
-    X(SIGILL)                                                                                      \
-    X(SIGTRAP)                                                                                     \
-    X(SIGABRT) X(SIGBUS) X(SIGFPE) X(SIGKILL) X(SIGUSR1) X(SIGSEGV) X(SIGUSR2) X(SIGPIPE)          \
-        X(SIGALRM) X(SIGTERM) X(SIGXCPU) X(SIGXFSZ) X(SIGVTALRM) X(SIGPROF) X(SIGIO) X(SIGPWR)     \
-            X(SIGSYS)
+    X(SIGHUP) X(SIGINT) X(SIGQUIT) X(SIGILL) X(SIGTRAP) X(SIGABRT) X(SIGBUS) X(SIGFPE) X(SIGKILL)  \
+    X(SIGUSR1) X(SIGSEGV) X(SIGUSR2) X(SIGPIPE) X(SIGALRM) X(SIGTERM) X(SIGXCPU) X(SIGXFSZ)        \
+    X(SIGVTALRM) X(SIGPROF) X(SIGIO) X(SIGPWR) X(SIGSYS)
+// clang-format on
 #define NAME(signal) #signal,
 #define NUMBER(signal) signal,
 

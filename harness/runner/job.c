@@ -127,15 +127,15 @@ static void abandon(struct job *job, const char *why)
     job_close(job);
 }
 
-static struct evidence gather(struct job *job, struct message *reply)
+static struct evidence gather(struct job *job)
 {
-    return (struct evidence){job_step(job), reply, job->remote, session_world(job->session),
+    return (struct evidence){job_step(job), &job->message, job->remote, session_world(job->session),
                              job->counts_before};
 }
 
-gboolean job_judge(struct job *job, struct message *reply)
+gboolean job_judge(struct job *job)
 {
-    const struct evidence evidence = gather(job, reply);
+    const struct evidence evidence = gather(job);
     guint64 fired = staging_fired(evidence.world, &job->trial);
     enum standard standard = fired > job->progress.fired_before ? STANDARD_ON_FAULT
                              : fired                            ? STANDARD_EITHER
@@ -148,8 +148,8 @@ gboolean job_judge(struct job *job, struct message *reply)
 static gboolean start_step(struct job *job)
 {
     struct progress *progress = &job->progress;
-    const struct evidence evidence = gather(job, NULL);
-    const struct step *step = evidence.step;
+    const struct evidence evidence = gather(job);
+    const struct step *step = &job->trial.made->steps[progress->stage];
     struct world *world = session_world(job->session);
     g_autoptr(GError) error = NULL;
 
@@ -160,7 +160,7 @@ static gboolean start_step(struct job *job)
     if (step->kind == STEP_FAULT) {
         if (!staging_change(job->session, &job->trial, step, &progress->faults, &error))
             abandon(job, error->message);
-        else if (job_judge(job, NULL))
+        else if (job_judge(job))
             return TRUE;
         else
             job_close(job);

@@ -76,6 +76,6 @@ double job_timeout(const struct job *job);
 
 void job_use_worker(struct job *job);
 void job_drop_worker(struct job *job);
-gboolean job_judge(struct job *job, struct message *reply);
+gboolean job_judge(struct job *job);
 void job_proceed(struct job *job);
 void job_close(struct job *job);

@@ -107,7 +107,7 @@ static gboolean passes_stage(struct job *job)
         if (!has_checked_in(session_world(job->session)))
             job->progress.unseen_program = step->argv[0];
     }
-    return job_judge(job, reply) && !job->progress.unseen_program;
+    return job_judge(job) && !job->progress.unseen_program;
 }
 
 static void on_ended(struct job *job, int status)

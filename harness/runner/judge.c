@@ -235,8 +235,7 @@ static gboolean meets(struct trial *trial, const struct evidence *evidence,
     const struct hearing hearing = {trial, evidence, expect, expect != &step->expect,
                                     step->place.line};
 
-    if (evidence->reply)
-        evidence->reply->cursor = 0;
+    evidence->reply->cursor = 0;
     return (step->kind != STEP_CALL || check_call(&hearing)) &&
            (step->kind != STEP_PYTHON || check_python(&hearing)) &&
            (step->kind != STEP_RUN || check_run(&hearing)) &&

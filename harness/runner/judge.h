@@ -12,7 +12,7 @@ enum standard {
 
 struct evidence {
     const struct step *step;
-    struct message *reply; /* a REPLY_DONE, or NULL for a `fault` step */
+    struct message *reply; /* a REPLY_DONE; not read for a `fault` step */
     const struct remote *remote;
     const struct world *world;
     GArray *counts_before; /* of guint64 */

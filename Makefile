@@ -46,7 +46,7 @@ all: $(PRODUCTS)
 test-products: all $(TEST_PRODUCTS)
 
 deps:
-	CACHE='$(CACHE)' scripts/install-deps.sh $(DEPS)
+	CACHE='$(CACHE)' scripts/install-deps.sh $(or $(DEPS),build) $(MORE)
 
 test:
 	$(MAKE) --no-print-directory deps DEPS=test

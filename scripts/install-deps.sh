@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing on Debian or Ubuntu, and says what.
-# Usage: CACHE=DIR install-deps.sh [build|demo|test|ci]; each level includes those before it.
+# Usage: CACHE=DIR install-deps.sh [build|demo|test|ci] [PACKAGE...]
+# Each level includes those before it.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 level=${1:-build}
@@ -61,6 +62,6 @@ install_test_tools() {
 }
 
 mkdir -p "$CACHE"
-install_packages "${packages[@]}"
+install_packages "${packages[@]}" "${@:2}"
 install_cuda_wheels
 [[ $level == build || $level == demo ]] || install_test_tools

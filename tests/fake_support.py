@@ -1,5 +1,6 @@
 """Builds the programs that check the fakes, against the vendors' own headers and libraries."""
 
+import os
 import re
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def cudart_flags():
 
 
 def with_cudart(source, *flags):
+    if sanitizer := os.environ.get("CHECKS_SANITIZER"):
+        flags += (f"-fsanitize={sanitizer}",)
     return compiled(source, "-D_GNU_SOURCE", *flags, *cudart_flags())
 
 

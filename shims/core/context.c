@@ -70,6 +70,10 @@ int context_activate(struct context *context)
 
     if (context->active)
         return STATUS_SUCCESS;
+    /* HIP has no such error: it fails to get the memory for its queues. */
+    if (context->vendor == WORLD_AMD &&
+        platform_faults(WORLD_AMD, context->ordinal) & WORLD_DEVICE_BUSY)
+        return STATUS_OUT_OF_MEMORY;
     if (platform_faults(context->vendor, context->ordinal) & WORLD_DEVICE_BUSY ||
         context_device(context)->property[PROP_computeMode] == PROHIBITED)
         return STATUS_DEVICE_UNAVAILABLE;

@@ -1,0 +1,19 @@
+# Cross-compiles all that runs inside the tested process, and tests it under qemu-user beside
+# NVIDIA's aarch64 runtime. The harness is compiled too, but the native one drives the tests.
+
+CROSSED := $(abspath $(BUILD))/aarch64
+CROSS_CUDA := $(CACHE)/cuda-aarch64
+
+.PHONY: crossed test-aarch64
+crossed: $(filter $(PRIVATE)/%.so $(PRIVATE)/tools/%,$(PRODUCTS)) $(FAKES) $(HARNESS_ARCHIVE) \
+	$(call objects,$(DEVCAP_SOURCES))
+
+test-aarch64:
+	$(SUBMAKE) deps DEPS=test MORE='gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user patchelf'
+	[ -d '$(CROSS_CUDA)' ] || '$(CACHE)/venv/bin/pip' install -q --no-deps --only-binary :all: \
+		--platform manylinux2014_aarch64 --target '$(CROSS_CUDA)' nvidia-cuda-runtime==13.0.96
+	$(SUBMAKE) all
+	$(SUBMAKE) BUILD='$(CROSSED)' CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar crossed
+	install -D $(BIN)/gpufault '$(CROSSED)/bin/gpufault'
+	BUILD='$(CROSSED)' CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' \
+		'$(CACHE)/venv/bin/python' -m pytest -n auto tests/aarch64

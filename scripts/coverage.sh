@@ -20,7 +20,8 @@ floor() {
 
 lcov -q --zerocounters --directory "$BUILD"
 "$CACHE/venv/bin/python" -m pytest -n auto tests/devcap --ignore tests/devcap/test_scenarios.py
-lcov -q --capture --directory "$BUILD/obj/src" --output-file "$BUILD/tests.info"
+# lcov adds up only records with the same test name.
+lcov -q --capture --test-name gpufault --directory "$BUILD/obj/src" --output-file "$BUILD/tests.info"
 lcov -q -a "$scenarios" -a "$BUILD/tests.info" --output-file "$BUILD/all.info"
 genhtml -q --output-directory "$BUILD/html" "$BUILD/all.info"
 

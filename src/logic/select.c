@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* Lower is better, and earlier members count first. */
 struct rank {
@@ -68,7 +69,8 @@ static struct table_entry nearest_entry(struct logic *logic, const int64_t *size
 
 static devcap_status consider(struct selection *selection, struct logic *logic)
 {
-    const bool equality = node_is(logic->parts[PART_LIBRARY_TYPE], "Equality");
+    const struct node *type = logic->parts[PART_LIBRARY_TYPE];
+    const bool equality = type && strcasecmp(type->text, "Equality") == 0;
     struct rank rank = {.generic = !logic->cu_count,
                         .any_size = !logic_table_length(logic),
                         .interpolating = !equality};

@@ -43,6 +43,11 @@ def test_a_renamed_library_by_absolute_path(route, renamed):
     assert on(THREE, loader(), route, renamed, "libcudart.so.13").stdout == FOUND * 2
 
 
+def test_dlmopen_with_a_path_gets_past_and_is_reported():
+    done = on(THREE, loader(), "dlmopen", real_library("libcudart.so.13"), status=125)
+    assert "real-runtime: libcudart.so.13 was opened by dlmopen" in done.stderr
+
+
 def test_a_renamed_library_as_a_dependency(renamed, tmp_path):
     copy = shutil.copy(linked(), tmp_path / "program")
     run("patchelf", "--replace-needed", "libcudart.so.13", renamed.name, copy, status=0)

@@ -6,8 +6,15 @@
 
 enum { COMPARED = 96 }; /* longer names are compared by their start */
 
+/* Tracing its comparisons would take nearly all of a fuzzer's time. */
+#ifdef __clang__
+#define NOT_FUZZED __attribute__((no_sanitize("coverage")))
+#else
+#define NOT_FUZZED
+#endif
+
 /* Insertions, deletions, substitutions and swaps of neighbours each cost one. */
-static unsigned distance(const char *a, const char *b)
+NOT_FUZZED static unsigned distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, COMPARED), columns = strnlen(b, COMPARED);
     unsigned char cost[COMPARED + 1][COMPARED + 1];

@@ -1,4 +1,4 @@
-/* Pairs CUDA releases with driver numbers, after the table in the CUDA toolkit's release notes. */
+/* Pairs each CUDA release with its driver branch. The rest of a number is only an example. */
 #include "harness/machine/driver.h"
 
 #include "harness/machine/fields.h"

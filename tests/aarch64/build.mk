@@ -5,8 +5,8 @@ CROSSED := $(abspath $(BUILD))/aarch64
 CROSS_CUDA := $(CACHE)/cuda-aarch64
 
 .PHONY: crossed test-aarch64
-crossed: $(filter $(PRIVATE)/%.so $(PRIVATE)/tools/%,$(PRODUCTS)) $(FAKES) $(HARNESS_ARCHIVE) \
-	$(call objects,$(DEVCAP_SOURCES))
+crossed: $(PRIVATE)/libgpufault-audit.so $(PRIVATE)/libgpufault-preload.so $(FAKES) \
+	$(PRIVATE)/tools/nvidia-smi $(HARNESS_ARCHIVE) $(call objects,$(DEVCAP_SOURCES))
 
 test-aarch64:
 	$(SUBMAKE) deps DEPS=test MORE='gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user patchelf'

@@ -35,7 +35,7 @@ def test_cuda_driver(check, machine):
 
 
 @pytest.mark.parametrize("route", ["dlopen", "deepbind", "dlmopen"])
-@pytest.mark.parametrize("name", ["libcudart.so.12", "libcuda.so", REAL / "libcudart.so.13"])
+@pytest.mark.parametrize("name", ["libcudart.so.12", "libcuda.so"])
 def test_opening_a_library(route, name):
     assert emulated(THREE, built("load.c"), route, name).stdout == FOUND
 

@@ -115,15 +115,19 @@ EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     return route_file(name, flag == LA_SER_DEFAULT);
 }
 
-/* A real libcudart is noticed when it calls our libcuda. A real HIP calls nothing of ours. */
-static void notice_real_hip(const char *name)
+/* An older libcudart is noticed when it calls our libcuda. These others would go unseen. */
+static void notice_real_library(const struct object *object)
 {
-    char text[WORLD_TEXT];
+    const char *name = file_name(object->name), *why = NULL;
+    char text[2 * WORLD_TEXT];
 
-    if (strncmp(name, "libamdhip64", strlen("libamdhip64")) == 0)
+    if (identify_file(&object->file))
+        why = " was opened by dlmopen with a path, which the loader does not let us change";
+    else if (strncmp(name, "libamdhip64", strlen("libamdhip64")) == 0)
+        why = " is a real HIP runtime; only versions 5, 6 and 7 are faked";
+    if (why)
         world_note(audit_world, WORLD_NOTE_REAL_RUNTIME,
-                   bare_join(text, sizeof text, name,
-                             " is a real HIP runtime; only versions 5, 6 and 7 are faked", NULL));
+                   bare_join(text, sizeof text, name, why, NULL));
 }
 
 static void reach_inner_runtime(const struct object *object)
@@ -162,7 +166,7 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
     if (!library) {
         if (!started && *map->l_name)
             make_room_for_tls(&object);
-        notice_real_hip(file_name(path));
+        notice_real_library(&object);
         reach_inner_runtime(&object);
     }
     bare_close_elf(&object.file);

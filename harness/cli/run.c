@@ -130,8 +130,9 @@ static int run_on_machine(const struct options *options, struct command_run *run
     g_autoptr(Session) session = session_new(&error);
     g_auto(GStrv) environment = NULL;
     if (session && session_prepare(session, machine, faults, &error)) {
-        run->environment = environment = session_describe(
-            session_environment(session, g_get_environ()), options->machine.spec.gpu, fault_texts);
+        environment = session_describe(session_environment(session, g_get_environ()),
+                                       options->machine.spec.gpu, fault_texts);
+        run->environment = environment;
         command_wait(session, run, &error);
     }
     if (error) {

@@ -46,7 +46,7 @@ def tables() -> Iterator[tuple[str, str, Iterable[str]]]:
     )
     yield (
         "layouts",
-        "LAYOUT(name, size, UUID's offset, gfx name's offset, MEMBER(name, offset, width, length)…)",
+        "LAYOUT(name, size, UUID offset, gfx name offset, MEMBER(name, offset, width, length)…)",
         devices.layout_rows(),
     )
 

@@ -11,8 +11,8 @@ void **__cudaRegisterFatBinary(void *image);
 void __cudaRegisterFatBinaryEnd(void *module);
 void __cudaUnregisterFatBinary(void *module);
 char __cudaInitModule(void *module);
-void __cudaRegisterFunction(void *module, void *host, const char *symbol, const char *name, int limit,
-                            void *, void *, void *, void *, void *);
+void __cudaRegisterFunction(void *module, void *host, const char *symbol, const char *name,
+                            int limit, void *, void *, void *, void *, void *);
 void __cudaRegisterVar(void *module, void *host, void *, const char *name, int, size_t size, int,
                        int);
 void __cudaRegisterManagedVar(void *module, void *host, void *, const char *name, int, size_t size,
@@ -20,7 +20,8 @@ void __cudaRegisterManagedVar(void *module, void *host, void *, const char *name
 int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream);
 int __cudaPopCallConfiguration(void *grid, void *block, void *shared, void *stream);
 int __cudaGetKernel(void **kernel, const void *host);
-int __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void *args, size_t shared, void *stream);
+int __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void *args, size_t shared,
+                       void *stream);
 int cudaProfilerStart(void);
 int cudaProfilerStop(void);
 int cuProfilerStart(void);
@@ -28,8 +29,8 @@ int cuProfilerStop(void);
 
 void **__hipRegisterFatBinary(void *image);
 void __hipUnregisterFatBinary(void *module);
-void __hipRegisterFunction(void *module, void *host, const char *symbol, const char *name, int limit,
-                           void *, void *, void *, void *, void *);
+void __hipRegisterFunction(void *module, void *host, const char *symbol, const char *name,
+                           int limit, void *, void *, void *, void *, void *);
 void __hipRegisterVar(void *module, void *host, void *, const char *name, int, size_t size, int,
                       int);
 void __hipRegisterManagedVar(void *module, void *host, void *initial, const char *name, size_t size,

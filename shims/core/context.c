@@ -56,7 +56,8 @@ int context_primary(enum world_vendor vendor, int ordinal, struct context **cont
         return error;
     if (!primaries[vendor][ordinal]) {
         PROCESS_LOCKED;
-        primaries[vendor][ordinal] = primaries[vendor][ordinal] ?: make(vendor, ordinal, true);
+        if (!primaries[vendor][ordinal])
+            primaries[vendor][ordinal] = make(vendor, ordinal, true);
     }
     *context = primaries[vendor][ordinal];
     return *context ? STATUS_SUCCESS : STATUS_OUT_OF_MEMORY;

@@ -16,7 +16,7 @@ RUNTIME(NEEDS_DRIVER, SetDevice, int ordinal)
     int error = context_primary(RUNTIME_VENDOR, ordinal, &context);
 
     /* Since CUDA 12 this starts the context. HIP waits for the first use. */
-    if (error || (RUNTIME_API == API_CUDART && (error = context_adopt(context))))
+    if (error || (RUNTIME_IS_CUDA && (error = context_adopt(context))))
         return error;
     return context_set_current(RUNTIME_VENDOR, context);
 }
@@ -45,7 +45,7 @@ RUNTIME(NEEDS_DRIVER, GetDeviceFlags, unsigned *flags)
 
     if (error || !flags)
         return error ?: STATUS_INVALID_VALUE;
-    *flags = context->flags | (RUNTIME_API == API_CUDART ? MAP_HOST : 0);
+    *flags = context->flags | (RUNTIME_IS_CUDA ? MAP_HOST : 0);
     return STATUS_SUCCESS;
 }
 

@@ -9,13 +9,13 @@
 #endif
 
 #ifdef FRONT_HIP
-#define RUNTIME_API API_HIP
+enum { RUNTIME_IS_CUDA = false };
 #define RUNTIME_VENDOR WORLD_AMD
 #define RUNTIME(need, name, ...) FAKE(need, hip##name, __VA_ARGS__)
 #define RUNTIME_AS(need, name, function) FAKE_AS(need, hip##name, function)
 #define REGISTRATION(type, name, ...) FAKE_RETURNING(type, NEEDS_NOTHING, __hip##name, __VA_ARGS__)
 #else
-#define RUNTIME_API API_CUDART
+enum { RUNTIME_IS_CUDA = true };
 #define RUNTIME_VENDOR WORLD_NVIDIA
 #define RUNTIME(need, name, ...) FAKE(need, cuda##name, __VA_ARGS__)
 #define RUNTIME_AS(need, name, function) FAKE_AS(need, cuda##name, function)

@@ -30,6 +30,7 @@ def test_the_fixture_breaks_a_running_torch(gpufault):
 
 
 def test_one_command_puts_torch_on_thor():
-    code = "import torch; print(torch.cuda.get_device_capability(), torch.empty(2, device='cuda').device)"
+    code = "import torch; print(torch.cuda.get_device_capability(), "
+    code += "torch.empty(2, device='cuda').device)"
     command = ["gpufault", "run", "--gpu", "thor", "--", sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True) == "(11, 0) cuda:0\n"

@@ -66,7 +66,8 @@ FAKE(NEEDS_NOTHING, cuGetProcAddress_v2, const char *name, void **address, int v
 
     if (!name || !address || flags > ENTRY_PER_THREAD)
         return STATUS_INVALID_VALUE;
-    self = self ?: dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
+    if (!self)
+        self = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NOLOAD);
     return entry_find(self, name, address, version, flags == ENTRY_PER_THREAD, status);
 }
 

@@ -39,7 +39,8 @@ static int own_version(struct redirected *object)
     if (memcmp(object->version_entry, object->original, object->jump_size) == 0)
         ((int (*)(int *))object->version_entry)(&version);
     write_code(object->version_entry, jump, object->jump_size);
-    return object->version = version ?: -1;
+    object->version = version ?: -1;
+    return version;
 }
 
 static void *find_in_preload(const char *name)

@@ -13,23 +13,11 @@ typedef uintptr_t word;
         char room[PRELOAD_PATH];                                                                   \
                                                                                                    \
         path = preload_path(path, room);                                                           \
-        return ((word(*) parameters)(next ?: (next = find_next(#name)))) arguments;                \
+        return ((word(*) parameters)preload_next(&next, #name))arguments;                          \
     }
 #define PATH_FIRST(name) WRAP(name, (const char *path, word a, word b), (path, a, b))
 #define PATH_SECOND(name)                                                                          \
     WRAP(name, (word a, const char *path, word b, word c, word d), (a, path, b, c, d))
-
-#ifdef __aarch64__
-#define FIRST_GLIBC "GLIBC_2.17"
-#else
-#define FIRST_GLIBC "GLIBC_2.2.5"
-#endif
-
-/* Programs built before glibc 2.33 call __xstat, which is now there only under its old version. */
-static void *find_next(const char *name)
-{
-    return dlsym(RTLD_NEXT, name) ?: dlvsym(RTLD_NEXT, name, FIRST_GLIBC);
-}
 
 // clang-format off
 PATH_FIRST(open) PATH_FIRST(open64) PATH_FIRST(__open_2) PATH_FIRST(__open64_2)

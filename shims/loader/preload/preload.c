@@ -8,7 +8,21 @@
 
 #include "shims/loader/preload/resolve.h"
 
+#ifdef __aarch64__
+#define FIRST_GLIBC "GLIBC_2.17"
+#else
+#define FIRST_GLIBC "GLIBC_2.2.5"
+#endif
+
 static char folder[LAYOUT_MAX_FOLDER + 1], world_path[PRELOAD_PATH];
+
+void *preload_next(void *_Atomic *found, const char *name)
+{
+    /* Programs built before glibc 2.33 call __xstat, which now has only its old version. */
+    if (!*found)
+        *found = dlsym(RTLD_NEXT, name) ?: dlvsym(RTLD_NEXT, name, FIRST_GLIBC);
+    return *found;
+}
 
 const char *preload_folder(void)
 {
@@ -17,7 +31,7 @@ const char *preload_folder(void)
 
     if (length < sizeof folder) {
         strcpy(world_path, path);
-        memcpy(folder, path, length);
+        *(char *)mempcpy(folder, path, length) = '\0';
     }
     return folder;
 }

@@ -12,8 +12,10 @@
 #define NEXT(name)                                                                                 \
     ({                                                                                             \
         static void *_Atomic next;                                                                 \
-        (__typeof__(&name))(next ?: (next = dlsym(RTLD_NEXT, #name)));                             \
+        (__typeof__(&name))preload_next(&next, #name);                                             \
     })
+
+void *preload_next(void *_Atomic *found, const char *name);
 
 enum { PRELOAD_PATH = LAYOUT_MAX_FOLDER + 64 };
 

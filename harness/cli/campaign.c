@@ -58,7 +58,9 @@ static void publish(struct campaign *campaign, unsigned index, struct trial *tri
         result->outcome = OUTCOME_ERROR;
     result->name = name_of(trial, trial->swept);
     result->scenario = source->command ?: trial->made->scenario;
-    result->reproduce = arena_take(&trial->texts, source->reproduce(source->data, trial));
+    /* Only a report shows it for a pass. */
+    if (result->outcome != OUTCOME_PASSED || campaign->options->report.folder)
+        result->reproduce = arena_take(&trial->texts, source->reproduce(source->data, trial));
     if (source->observe)
         source->observe(source->data, index, trial);
     report_add(campaign->report, result);

@@ -41,7 +41,7 @@ gboolean yaml_fail(GError **error, const struct yaml_node *node, const char *for
 const struct yaml_node *yaml_get(const struct yaml_node *map, const char *key)
 {
     for (unsigned i = 0; map && map->kind == YAML_MAP && i < map->count; i++)
-        if (strcmp(map->keys[i]->text, key) == 0)
+        if (map->keys[i]->text[0] == key[0] && strcmp(map->keys[i]->text, key) == 0)
             return map->items[i];
     return NULL;
 }

@@ -54,9 +54,11 @@ static void *find_function(const char *name)
     } known[REMEMBERED];
     static unsigned count;
 
+    /* Not strcmp(), whose page the case would have to map. */
     for (unsigned i = 0; i < count; i++)
-        if (!strcmp(known[i].name, name))
-            return known[i].address;
+        for (size_t at = 0; known[i].name[at] == name[at]; at++)
+            if (!name[at])
+                return known[i].address;
     void *address = dlsym(library, name);
     if (address && count < REMEMBERED && strlen(name) < sizeof known->name) {
         strcpy(known[count].name, name);

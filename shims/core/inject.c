@@ -152,6 +152,9 @@ int inject_runtime_init(void)
 {
     static const struct front driver = {.api = API_CUDA, .gpu = no_gpu};
     const uintptr_t flags[API_MAX_WORDS] = {0};
+
+    if (!this_world->faults.rule_count)
+        return 0;
     const struct gate_request request = {.front = &driver,
                                          .arguments = flags,
                                          .function = FUNCTION_cuInit,

@@ -28,7 +28,8 @@ int main(void)
         return 0;
     if (error || (error = cudaSetDevice(0)))
         return fail(error);
-    if ((error = cudaMallocHost(&buffer, sizeof(int))) && IS_FIXED) /* fails here */
+    error = cudaMallocHost(&buffer, sizeof(int)); /* fails here */
+    if (error && IS_FIXED)
         return fail(error);
     fill(buffer);
     for (int device = 0; device < count; device++) {

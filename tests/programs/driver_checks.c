@@ -190,3 +190,31 @@ CHECK(memory_of_another_gpu_needs_peer_access, "h100:count=2")
     OK(cuPointerGetAttribute(&seen, CU_POINTER_ATTRIBUTE_DEVICE_POINTER, memory));
     IS(seen, memory);
 }
+
+static CUresult map_halves(CUdeviceptr memory, cuuint64_t stride, cuuint32_t width,
+                           CUtensorMapSwizzle swizzle)
+{
+    CUtensorMap map;
+
+    return cuTensorMapEncodeTiled(
+        &map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, 2, (void *)memory, (cuuint64_t[]){512, 8}, &stride,
+        (cuuint32_t[]){width, 8}, (cuuint32_t[]){1, 1}, CU_TENSOR_MAP_INTERLEAVE_NONE, swizzle,
+        CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NAN_REQUEST_ZERO_FMA);
+}
+
+CHECK(a_tensor_map_needs_hopper_and_aligned_rows_that_fit, "h100+a100")
+{
+    CUdeviceptr memory;
+
+    start(0);
+    OK(cuMemAlloc(&memory, 8192));
+    OK(map_halves(memory, 1024, 64, CU_TENSOR_MAP_SWIZZLE_128B));
+    OK(map_halves(memory, 1024, 256, CU_TENSOR_MAP_SWIZZLE_NONE));
+    IS(map_halves(memory + 8, 1024, 64, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_INVALID_VALUE);
+    IS(map_halves(memory, 1032, 64, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_INVALID_VALUE);
+    IS(map_halves(memory, 1024, 4, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_INVALID_VALUE);
+    IS(map_halves(memory, 1024, 264, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_INVALID_VALUE);
+    IS(map_halves(memory, 1024, 64, CU_TENSOR_MAP_SWIZZLE_64B), CUDA_ERROR_INVALID_VALUE);
+    start(1);
+    IS(map_halves(memory, 1024, 64, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_NOT_SUPPORTED);
+}

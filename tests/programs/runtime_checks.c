@@ -1,5 +1,6 @@
 /* The CUDA runtime, as a program built with NVIDIA's headers sees it. */
 #include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -100,10 +101,24 @@ CHECK(a_sticky_error_outlives_every_attempt_to_clear_it,
     IS(device_count(), 1);
 }
 
-CHECK(a_child_forked_after_initialisation_fails, "h100")
+static int first_major(void)
 {
-    IS(in_child(device_count), 1);
+    return major_of(0);
+}
+
+CHECK(a_child_forked_after_initialisation_can_only_count, "h100")
+{
+    IS(in_child(first_major), 9);
     IS(device_count(), 1);
+    IS(in_child(first_major), cudaErrorInitializationError);
+    IS(in_child(device_count), 1);
+}
+
+CHECK(a_child_forked_after_a_bare_cuinit_cannot_count, "h100")
+{
+    int (*initialise)(unsigned) = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuInit");
+
+    OK(initialise(0));
     IS(in_child(device_count), cudaErrorInitializationError);
 }
 

@@ -4,14 +4,6 @@
 #include "shims/core/memory.h"
 #include "shims/cuda/runtime/cudart.h"
 
-FAKE(NEEDS_DRIVER, cudaGetDeviceCount, int *count)
-{
-    if (!count)
-        return STATUS_INVALID_VALUE;
-    *count = platform_count(WORLD_NVIDIA);
-    return STATUS_SUCCESS;
-}
-
 FAKE(NEEDS_DRIVER, cudaGetDeviceProperties, void *out, int ordinal)
 {
     return device_properties(WORLD_NVIDIA, out,

@@ -1,12 +1,31 @@
 /* libcudart: initialisation, versions, and the last error. */
 #include "shims/cuda/runtime/cudart.h"
 
+static atomic_bool has_started; /* in this process, or in one that it was forked from */
+
 static int admit(enum need need)
 {
     if (need == NEEDS_NOTHING)
         return STATUS_SUCCESS;
     int error = platform_admit_cudart(FRONT_MAJOR);
+    if (!error && !has_started)
+        has_started = true;
     return error || need == NEEDS_DRIVER ? error : context_admit(WORLD_NVIDIA, true);
+}
+
+/* A runtime that started before a fork still knows the count. PyTorch then gets as far as
+ * "initialization error", where a bare cuInit in the parent gives "driver initialization failed".
+ */
+FAKE(NEEDS_NOTHING, cudaGetDeviceCount, int *count)
+{
+    int error = admit(NEEDS_DRIVER);
+
+    if (error && !(error == STATUS_NOT_INITIALISED && has_started))
+        return error;
+    if (!count)
+        return STATUS_INVALID_VALUE;
+    *count = platform_count(WORLD_NVIDIA);
+    return STATUS_SUCCESS;
 }
 
 static int gpu(const uintptr_t *argument)

@@ -117,3 +117,9 @@ def test_each_step_is_held_to_its_own_output(tmp_path):
 def test_no_skip_makes_an_absent_requirement_an_error(tmp_path):
     ran = scenario(tmp_path, "requires: pytest==0.1\nsteps: [run: ['true']]", flags=["--no-skip"])
     assert (ran.status, ran.only["outcome"]) == (1, "error")
+
+
+def test_the_details_of_an_xfail_stay_out_of_a_case_name(tmp_path):
+    row = "{xfail: {reason: a bug, match: status}, gpu: t4}"
+    ran = scenario(tmp_path, f"name: n\nmatrix: {{include: [{row}]}}\nsteps: [run: ['false']]")
+    assert (ran.only["name"], ran.only["outcome"]) == ("n[t4]", "xfailed")

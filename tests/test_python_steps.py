@@ -141,6 +141,7 @@ def test_python_and_c_steps_share_one_process(tmp_path):
         ("setup: 'while True: pass'\ntimeout: 0.2", "hung", "the setup did not end"),
         ("interpreter: ./absent", "error", "cannot start"),
         (f"interpreter: {shutil.which('false')}", "error", "ended before it could run a case"),
+        ("interpreter: ./absent\nrequires: torch", "skipped", "requires torch: there is no /"),
         ("requires: pytest==0.1", "skipped", f"found {pytest.__version__}"),
         (f"requires: [pytest=={pytest.__version__}, pytest>=2, os.path]", "passed", ""),
     ],

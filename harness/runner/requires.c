@@ -37,6 +37,8 @@ static char *find_unmet(const struct scenario_case *made, const char *interprete
                    : g_strdup_printf("requires %s: there is no such file", name);
     if (is_on_path(name, environment))
         return NULL;
+    if (*interpreter == '/' && !g_file_test(interpreter, G_FILE_TEST_EXISTS))
+        return g_strdup_printf("requires %s: there is no %s", name, interpreter);
     if (!g_spawn_sync(made->folder, (char **)argv, environment,
                       G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL,
                       NULL, NULL) ||

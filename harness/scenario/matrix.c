@@ -186,8 +186,13 @@ static void append_value(GString *label, const struct yaml_node *value, gsize li
 
 void matrix_append_label(GString *name, const struct yaml_node *row)
 {
+    unsigned shown = 0;
+
     for (unsigned i = 0; i < row->count; i++) {
-        gsize start = g_string_append_c(name, i ? '-' : '[')->len;
+        /* A reason and a regex would bury the values that tell cases apart. */
+        if (row->items[i]->keys && strcmp(row->keys[i]->text, "xfail") == 0)
+            continue;
+        gsize start = g_string_append_c(name, shown++ ? '-' : '[')->len;
 
         append_value(name, row->items[i], start + 4 * LABEL_CHARACTERS + 4);
         if (g_utf8_strlen(name->str + start, name->len - start) > LABEL_CHARACTERS) {
@@ -195,5 +200,5 @@ void matrix_append_label(GString *name, const struct yaml_node *row)
             g_string_append(g_string_truncate(name, end - name->str), "...");
         }
     }
-    g_string_append(name, row->count ? "]" : "");
+    g_string_append(name, shown ? "]" : "");
 }

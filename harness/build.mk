@@ -16,6 +16,6 @@ $(HARNESS_ARCHIVE): $(call objects,$(HARNESS_SOURCES) $(WORLD_SOURCES))
 
 $(BIN)/gpufault: $(OBJ)/harness/cli/main.o $(HARNESS_ARCHIVE)
 	mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -o $@ $< -Wl,--whole-archive $(HARNESS_ARCHIVE) -Wl,--no-whole-archive $(HARNESS_LIBS)
+	$(CC) $(LDFLAGS) -o $@ $< $(HARNESS_ARCHIVE) $(HARNESS_LIBS)
 
 PRODUCTS += $(BIN)/gpufault

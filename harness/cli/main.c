@@ -9,7 +9,7 @@
     X(run)                                                                                         \
     X(test) X(matrix) X(sweep) X(inject) X(list) X(show) X(import) X(capture) X(doctor) X(merge)
 
-#define DECLARE(name) extern const struct command command_##name __attribute__((weak));
+#define DECLARE(name) extern const struct command command_##name;
 #define ADDRESS(name) &command_##name,
 #define NAME(name) #name,
 
@@ -24,8 +24,7 @@ static void print_help(FILE *out)
           "Commands:\n",
           out);
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i])
-            fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nExamples:\n"
           "  gpufault run --gpu thor -- nvidia-smi\n"
           "  gpufault run --gpu h100:count=8 --fault gpu-lost:device=3 -- ./app\n"
@@ -54,7 +53,7 @@ static int dispatch(int argc, char **argv)
         return CLI_OK;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (commands[i] && !strcmp(argv[1], commands[i]->name))
+        if (!strcmp(argv[1], commands[i]->name))
             return commands[i]->main(argc - 1, argv + 1);
     suggest_unknown(&error, "command", argv[1], names);
     cli_error("%s", error->message);

@@ -138,7 +138,8 @@ def test_python_exceptions_are_grouped_by_where_they_were_raised(tmp_path):
     write(tmp_path, module, name="careless.py")
     text = "setup: import careless\nsteps: [python: careless.share()]"
     ran = scenario(tmp_path, SWEPT, text, flags=["--python", sys.executable])
-    assert {case["cause"] for case in ran.failures} == {"ZeroDivisionError at careless.py:6"}
+    causes = {case["cause"] for case in ran.failures}
+    assert causes == {"an exception at careless.py:6, from s.yaml:4"}
 
 
 def test_two_runs_give_the_same_report_whatever_their_addresses_and_jobs(tmp_path):

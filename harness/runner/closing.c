@@ -86,17 +86,24 @@ static const char *describe_stack(struct trial *trial, const struct closing *clo
                       symbols_describe(closing->symbols, stack, trial->made->folder, culprit));
 }
 
-/* "RuntimeError at app.py:12", from the last frame and the line after it. */
+/* "an exception at nvml.py:80, from app.py:12". Its class often follows the error, and one helper
+ * often raises them all, so it takes a few frames to tell bugs apart. */
 static const char *exception_cause(struct trial *trial, const char *traceback)
 {
-    g_autoptr(GMatchInfo) match = NULL;
+    enum { FRAMES = 4 };
     g_autofree char *valid = g_utf8_make_valid(traceback, -1);
-    g_autoptr(GRegex) last_frame = g_regex_new(
-        "(?s:.*)\n  File \"(?:.*/)?(.*)\", line (\\d+).*\n(?:  .*\n)*([\\w.<>]+)", 0, 0, NULL);
+    g_autoptr(GRegex) frame = g_regex_new("(?m)^  File \"(?:.*/)?(.*)\", line (\\d+)", 0, 0, NULL);
+    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GMatchInfo) match = NULL;
+    const char *cause = NULL;
 
-    if (!g_regex_match(last_frame, valid, 0, &match))
-        return NULL;
-    return arena_take(&trial->texts, g_match_info_expand_references(match, "\\3 at \\1:\\2", NULL));
+    for (g_regex_match(frame, valid, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL))
+        g_ptr_array_add(places, g_match_info_expand_references(match, "\\1:\\2", NULL));
+    for (unsigned i = 1; i <= MIN(places->len, FRAMES); i++)
+        cause = trial_printf(trial, "%s%s %s", cause ?: "an exception", cause ? ", from" : " at",
+                             (char *)places->pdata[places->len - i]);
+    return cause;
 }
 
 /* One bug shows under many errors, so a cause names places and leaves the error out. */

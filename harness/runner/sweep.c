@@ -39,12 +39,17 @@ static void add_call(struct sweep_plan *plan, const char *line, GHashTable *site
         return;
 
     unsigned number = count_of(plan->counts, function.plain_name) + 1;
-    unsigned from_site = count_of(sites, line);
+    /* Bindings look up hundreds of entry points, each from a line of its own. */
+    const char *site =
+        strstr(function.name, "GetProcAddress") || strstr(function.name, "EntryPoint")
+            ? function.plain_name
+            : line;
+    unsigned from_site = count_of(sites, site);
     g_hash_table_insert(plan->counts, (char *)function.plain_name, GUINT_TO_POINTER(number));
     plan->calls++;
     if (from_site >= options->per_site || plan->rules->len >= SWEEP_MAX_RULES)
         return;
-    g_hash_table_insert(sites, g_strdup(line), GUINT_TO_POINTER(from_site + 1));
+    g_hash_table_insert(sites, g_strdup(site), GUINT_TO_POINTER(from_site + 1));
     plan->calls_swept++;
     add_rules(plan->rules, &function, number);
 }

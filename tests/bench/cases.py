@@ -12,7 +12,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ.get("BUILD", "build")).resolve()
 CORES = sorted(os.sched_getaffinity(0))
-ROUNDS = 5
+ROUNDS = 3
 CASES = 5000
 
 SCENARIO = """\
@@ -22,16 +22,17 @@ matrix:
   block: {blocks}
   number: {numbers}
 library: {build}/tests/subjects/libpredicates.so
-declare: int major_version(void)
+declare: int {function}(void)
 steps:
-  - {{call: major_version, returns: {{not: 0}}}}
+  - {{call: {function}, returns: {{not: 0}}}}
 """
 
 
-def suite(folder, cases, *flags):
-    path = Path(folder) / f"{cases}.yaml"
+def suite(folder, cases, *flags, function="major_version"):
+    path = Path(folder) / f"{function}-{cases}.yaml"
     blocks, numbers = list(range(cases // 1000)), list(range(100))
-    path.write_text(SCENARIO.format(build=BUILD, blocks=blocks, numbers=numbers))
+    text = SCENARIO.format(build=BUILD, blocks=blocks, numbers=numbers, function=function)
+    path.write_text(text)
     return [BUILD / "bin/gpufault", "test", *flags, path]
 
 
@@ -56,17 +57,19 @@ def best(rounds, *contestants):
 
 
 def main(folder):
-    (bare, _), (one, _), (bare_two, _), (two, _) = best(
+    (bare, _), (plain, _), (one, _), (bare_two, _), (two, _) = best(
         ROUNDS,
         (1, forks(CASES)),
+        (1, suite(folder, CASES, "--jobs", "1", function="counter")),
         (1, suite(folder, CASES, "--jobs", "1")),
         (2, forks(CASES // 2), forks(CASES // 2)),
         (2, suite(folder, CASES, "--jobs", "2")),
     )
-    print(
-        f"call cases on one core: {bare / one:.2f} x the rate of a bare fork (target: at least 0.5;"
-        f" {CASES / one:.0f} and {CASES / bare:.0f} a second)"
-    )
+    for what, seconds in ("a plain function", plain), ("a GPU query", one):
+        print(
+            f"call cases of {what} on one core: {bare / seconds:.2f} x the rate of a bare fork"
+            f" (target: at least 0.5; {CASES / seconds:.0f} and {CASES / bare:.0f} a second)"
+        )
     if len(CORES) > 1:
         print(
             f"two jobs: {one / two / (bare / bare_two):.2f} x the gain of bare forks (target: at"

@@ -13,7 +13,7 @@ GPUFAULT = Path(os.environ.get("BUILD", "build")).resolve() / "bin/gpufault"
 CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault")
 PYTHON = CACHE / "envs/torch/bin/python"
 QUERY = "torch.cuda.get_device_capability()"
-CASES = 201
+CASES = 101
 ROUNDS = 3
 
 
@@ -26,14 +26,14 @@ def seconds(*command):
 def suite(folder, cases):
     path = Path(folder) / f"{cases}.yaml"
     path.write_text(
-        f"gpu: thor\nmatrix: {{number: {list(range(cases))}}}\nsetup: import torch\n"
-        f"steps: [{{python: '{QUERY}', returns: [11, 0]}}]\n"
+        f"gpu: h100\nmatrix: {{number: {list(range(cases))}}}\nsetup: import torch\n"
+        f"steps: [{{python: '{QUERY}', returns: [9, 0]}}]\n"
     )
     return GPUFAULT, "test", "--jobs", "1", "--python", PYTHON, path
 
 
 def main(folder):
-    fresh = GPUFAULT, "run", "--gpu", "thor", "--", PYTHON, "-c", f"import torch; {QUERY}"
+    fresh = GPUFAULT, "run", "--gpu", "h100", "--", PYTHON, "-c", f"import torch; {QUERY}"
     contestants = fresh, suite(folder, 1), suite(folder, CASES)
     rounds = [[seconds(*command) for command in contestants] for _ in range(ROUNDS)]
     interpreter, one, many = map(min, zip(*rounds))

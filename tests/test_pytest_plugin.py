@@ -286,6 +286,12 @@ def test_options_and_profiles_apply_and_fixtures_end_with_their_module(suite):
     assert list(suite.run("--size=a b", "a", "test_b.py", status=0).values()) == ["passed"] * 3
 
 
+def test_a_version_written_as_a_float_is_refused_as_it_loses_its_last_zero(suite):
+    suite.write("@on('h100', driver=550.90)\ndef test_it():\n    pass\n")
+    suite.run(status=2)
+    assert "gpufault marker: write driver as a string" in suite.output
+
+
 def test_a_misspelt_keyword_stops_the_collection(suite):
     suite.write("@on('thor', falt='no-gpu')\ndef test_it():\n    pass\n")
     suite.run(status=2)

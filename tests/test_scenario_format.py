@@ -68,6 +68,32 @@ def test_a_folder_gives_its_scenarios_once_and_in_order(tmp_path):
     assert done.stderr == "gpufault: warning: ./data.yaml holds no scenario, and was passed over\n"
 
 
+@pytest.mark.parametrize("text", [f"- name: x\n  {RUN}", RUN.capitalize()])
+def test_a_miswritten_scenario_in_a_folder_is_not_passed_over(tmp_path, text):
+    write(tmp_path, RUN, name="good.yaml")
+    write(tmp_path, text)
+    assert "s.yaml:1:1: " in gpufault("test", ".", cwd=tmp_path, status=2).stderr
+
+
+def test_a_named_file_must_hold_a_scenario(tmp_path):
+    write(tmp_path, RUN, name="good.yaml")
+    write(tmp_path, "# nothing")
+    done = gpufault("test", "good.yaml", "s.yaml", cwd=tmp_path, status=2)
+    assert done.stderr == "gpufault: error: s.yaml holds no scenario\n"
+
+
+@pytest.mark.parametrize("sweep", ["sweep: false", "matrix: {include: [gpu: t4, sweep: true]}"])
+def test_on_fault_may_stay_where_the_sweep_is_turned_off(tmp_path, sweep):
+    write(tmp_path, sweep, "steps: [{run: [a], on_fault: {exit: 1}}]")
+    assert names(tmp_path, "s.yaml")
+
+
+def test_a_declaration_may_keep_its_c_linkage(tmp_path):
+    step = "{call: abs, args: [-2], returns: 2}"
+    write(tmp_path, CALL.format('extern "C" int abs(int);', step))
+    assert reported(tmp_path, "test", "s.yaml").outcomes == {"s": "passed"}
+
+
 def test_a_mark_crlf_and_empty_documents_change_nothing(tmp_path):
     text = "---\n# nothing\n---\nname: x\nsteps:\n  - python: |\n      a = 1\n      a\n"
     text += "    returns: 1\n---\n"
@@ -100,7 +126,12 @@ BAD_SHAPES = [
     ("steps: [returns: 1]", "1:9: a step needs one of"),
     ("steps: [{python: x, run: [a]}]", "1:9: python and run are two steps"),
     ("steps: [{python: x, return: 1}]", "1:21: unknown key 'return'; did you mean 'returns'?"),
-    ("steps: [{run: [a], returns: 1}]", "1:20: unknown key 'returns'"),
+    (
+        "steps: [{run: [a], returns: 1}]",
+        "1:20: a run step has no 'returns'; it takes on_fault, exit,",
+    ),
+    ("steps: [{run: [a], timeout: 1}]", "1:20: 'timeout' belongs to the scenario, not to a step"),
+    ("steps: [{python: x, on_fault: {exit: 1}}]", "1:32: the on_fault of a python step has no"),
     ("steps: [{run: [a], on_fault: {exits: 1}}]", "1:31: unknown key 'exits'; did you mean 'exit'"),
     ("steps: [run: ./app --list]", "1:14: run takes a list of words"),
     ("steps: [{run: [a], exit: 256}]", "1:26: '256' is not an exit status"),
@@ -117,6 +148,7 @@ BAD_SHAPES = [
 ]
 
 BAD_MEANINGS = [
+    ("steps: [{run: [a], on_fault: {exit: 1}}]", "1:9: on_fault is checked only in a sweep"),
     (f"```yaml\n{RUN}\n```", "remove the Markdown fence"),
     (f"name:\u00a0x\n{RUN}", "no-break spaces"),
     (f"gpu: h100+thr\n{RUN}", "1:11: unknown GPU 'thr'; did you mean 'thor'?"),

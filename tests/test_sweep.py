@@ -40,6 +40,11 @@ def test_a_wrong_answer_under_one_error_is_found(tmp_path):
     ]
 
 
+def test_functions_that_the_command_never_calls_are_named_as_the_cause(tmp_path):
+    ran = sweep(tmp_path, "--functions", "nvml*", "--", PLANTED)
+    assert ran.status == 2 and "made no call that --functions names" in ran.stderr
+
+
 def test_the_corrected_program_has_no_finding(tmp_path):
     ran = sweep(tmp_path, "--expect-exit", "1", "--", FIXED)
     swept = {fault.split(":")[0] for case in ran.cases for fault in case["faults"]}

@@ -150,8 +150,10 @@ static void conclude(void *data, struct ticket ticket, struct trial *trial)
     if (trial->records_calls && trial->is_command && !(plan && plan->calls)) {
         report_clear_progress(campaign->report);
         cli_error("%s%s",
-                  plan ? "the command made no GPU call that can be swept"
-                       : "a sweep needs a clean run that exits 0: ",
+                  !plan ? "a sweep needs a clean run that exits 0: "
+                  : campaign->options->sweep.functions
+                      ? "the command made no call that --functions names"
+                      : "the command made no GPU call that can be swept",
                   plan ? "" : trial->result.message);
         campaign->has_no_sweep = TRUE;
     }

@@ -237,6 +237,11 @@ static struct c_function *parse_function(struct parser *parser)
     struct c_type result;
     struct parser name;
 
+    /* As it stands in the glue or the header that it was copied from. */
+    if (take(parser, "extern") && g_str_has_prefix(parser->at, "\"C\"")) {
+        parser->length = strlen("\"C\"");
+        advance(parser);
+    }
     if (!parse_declarator(parser, &result, &name))
         return NULL;
     if (!name.length || !take(parser, "(")) {

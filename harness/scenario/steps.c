@@ -181,13 +181,37 @@ static gboolean find_kind(const struct yaml_node *node, enum step_kind *found, G
     return first || fail_without_kind(node, error);
 }
 
+/* The nearest name is no help for a key that is spelt right but is on the wrong kind of step. */
+static gboolean check_keys(const struct yaml_node *node, enum step_kind own, unsigned first,
+                           GError **error)
+{
+    const char *const *known = kinds[own].keys + first;
+
+    for (unsigned i = 0; i < node->count; i++) {
+        const char *key = node->keys[i]->text;
+
+        if (g_strv_contains(known, key))
+            continue;
+        if (g_strv_contains(scenario_keys, key))
+            return yaml_fail(error, node->keys[i], "'%s' belongs to the scenario, not to a step",
+                             key);
+        for (size_t kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+            if (!g_strv_contains(kinds[kind].keys, key))
+                continue;
+            g_autofree char *list = g_strjoinv(", ", (char **)known + !first);
+            return yaml_fail(error, node->keys[i], "%s %s step has no '%s'; it takes %s",
+                             first ? "the on_fault of a" : "a", kinds[own].keys[0], key, list);
+        }
+    }
+    return yaml_check_keys(node, known, error);
+}
+
 static gboolean build_step(struct builder *builder, const struct yaml_node *node, struct step *step)
 {
     step->place = node->place;
     if (!yaml_expect(node, YAML_MAP, "a step", builder->error) ||
         !find_kind(node, &step->kind, builder->error) ||
-        !yaml_check_keys(node, kinds[step->kind].keys, builder->error) ||
-        !build_action(builder, node, step) ||
+        !check_keys(node, step->kind, 0, builder->error) || !build_action(builder, node, step) ||
         !build_expectations(builder, node, step, &step->expect))
         return FALSE;
 
@@ -197,8 +221,7 @@ static gboolean build_step(struct builder *builder, const struct yaml_node *node
     struct expectations *expect = arena_new(builder->arena, struct expectations, 1);
     step->on_fault = expect;
     return yaml_expect(on_fault, YAML_MAP, "on_fault", builder->error) &&
-           yaml_check_keys(on_fault, kinds[step->kind].keys + kinds[step->kind].expectations,
-                           builder->error) &&
+           check_keys(on_fault, step->kind, kinds[step->kind].expectations, builder->error) &&
            build_expectations(builder, on_fault, step, expect);
 }
 

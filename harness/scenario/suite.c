@@ -188,11 +188,21 @@ static gboolean check_document(const struct yaml_node *document, GError **error)
     return yaml_check_keys(document, scenario_keys, error);
 }
 
+static const struct step *first_with_on_fault(const struct scenario_case *made)
+{
+    for (unsigned i = 0; i < made->step_count; i++)
+        if (made->steps[i].on_fault)
+            return &made->steps[i];
+    return NULL;
+}
+
 static gboolean add_cases(struct suite *suite, const struct scenario *scenario, GHashTable *names,
                           GHashTable *used, GError **error)
 {
     const struct matrix *matrix = &scenario->matrix;
     g_autoptr(GArray) rows = matrix_rows(matrix, builder_get(scenario->document, "matrix"), error);
+    gboolean may_sweep = yaml_get(scenario->document, "sweep") != NULL;
+    struct yaml_node on_fault = {0};
 
     if (!rows)
         return FALSE;
@@ -204,7 +214,15 @@ static gboolean add_cases(struct suite *suite, const struct scenario *scenario, 
             return FALSE;
         entry.name = name_case(suite, &entry, made, names);
         g_array_append_val(suite->entries, entry);
+        may_sweep |= made->sweep;
+        const struct step *step = may_sweep ? NULL : first_with_on_fault(made);
+        if (step)
+            on_fault.place = step->place;
     }
+    /* It would never be checked, and the scenario would pass. */
+    if (on_fault.place.line && !may_sweep)
+        return yaml_fail(error, &on_fault,
+                         "on_fault is checked only in a sweep; add 'sweep: true' to the scenario");
     for (unsigned i = 0; matrix->include && i < matrix->include->count; i++)
         if (!check_unused_keys(matrix->include->items[i], used, error))
             return FALSE;
@@ -291,11 +309,22 @@ static gboolean has_any_key(const struct yaml_file *file, const char *const *key
     return FALSE;
 }
 
+/* Also steps that are written wrongly: as `Steps`, or in a list of scenarios. */
+static gboolean has_steps(const struct yaml_node *node, unsigned lists)
+{
+    for (unsigned i = 0; i < node->count; i++)
+        if (node->kind == YAML_MAP ? !g_ascii_strcasecmp(node->keys[i]->text, "steps")
+                                   : lists && has_steps(node->items[i], lists - 1))
+            return TRUE;
+    return FALSE;
+}
+
 /* A folder of scenarios may also hold the profiles and data that they use. */
 static gboolean passes_over(struct suite *suite, const char *path, const struct yaml_file *file)
 {
-    if (has_any_key(file, (const char *[]){"steps", NULL}))
-        return FALSE;
+    for (unsigned i = 0; i < file->count; i++)
+        if (has_steps(file->documents[i], 1))
+            return FALSE;
     if (has_any_key(file, (const char *[]){"vendor", "cc", "gfx", NULL}))
         return TRUE;
     if (has_any_key(file, scenario_keys))
@@ -340,6 +369,10 @@ static gboolean add_path(struct suite *suite, const char *path, gboolean was_nam
     g_autoptr(YamlFile) file = yaml_read(path, error);
     if (!file)
         return FALSE;
+    if (was_named && !file->count) {
+        g_set_error(error, HARNESS_ERROR, 0, "%s holds no scenario", path);
+        return FALSE;
+    }
     return (!was_named && passes_over(suite, path, file)) ||
            add_file(suite, path, g_steal_pointer(&file), error);
 }

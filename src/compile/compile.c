@@ -25,7 +25,9 @@ static devcap_status complete_options(const char *const *given, const char *arch
         if (count == MAX_OPTIONS)
             return fail(DEVCAP_INVALID, "more options than the limit of %d", MAX_OPTIONS);
         if (starts_with(*given, "-arch") || starts_with(*given, "--gpu-architecture"))
-            return fail(DEVCAP_INVALID, "give the architecture as `arch`, not as %s", *given);
+            return fail(DEVCAP_INVALID,
+                        "give the architecture as `arch` (the command's --arch), not as %s",
+                        *given);
         has_ftz |= starts_with(*given, "-ftz") || starts_with(*given, "--ftz");
         options[count++] = *given;
     }

@@ -169,6 +169,8 @@ devcap_status devcap_logic_update(const devcap_logic_job *job)
         return fail(DEVCAP_IO_ERROR, "the output path is empty");
     struct run run = {.job = job, .lock = PTHREAD_MUTEX_INITIALIZER};
     devcap_status status = paths_search(&run.paths, job->logic_path, job->output_path);
+    if (status == DEVCAP_OK && !run.paths.count)
+        status = fail(DEVCAP_IO_ERROR, "found no .yaml file in %s", job->logic_path);
     if (status == DEVCAP_OK) {
         /* This thread works too, so one that cannot start only makes it slower. */
         pthread_t threads[MAX_THREADS];

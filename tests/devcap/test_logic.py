@@ -185,6 +185,13 @@ def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
     assert "limit of 128 MiB" in update(tmp_path, status=1).stderr
 
 
+def test_a_folder_with_nothing_to_update_is_an_error(tmp_path):
+    (tmp_path / "a_logic.yml").write_text(GRID)
+    assert (
+        update(tmp_path, status=1).stderr == f"devcap: error: found no .yaml file in {tmp_path}\n"
+    )
+
+
 def test_other_yaml_files_are_named_and_left_alone(tmp_path):
     others = {
         "my_config.yaml": "a: 1\n",

@@ -33,6 +33,8 @@ def _words(keyword: str, value: object) -> list[str]:
         raise ValueError(f"unknown keyword '{keyword}'; {hint}")
     if value is None:
         return []
+    if isinstance(value, float) and keyword in ("driver", "cudart", "hip"):
+        raise ValueError(f"write {keyword} as a string: as numbers, 550.90 and 550.9 are the same")
     if isinstance(value, (list, tuple)):
         if keyword not in ("fault", "allow"):
             raise ValueError(f"{keyword} takes one value; repeat the marker for more machines")

@@ -5,11 +5,13 @@ matrix:
     - in: torch-2.4
       torch: 2.4.0
       gpu: &mig "a100:count=2:mig=3g.40gb"
-      xfail:
+      xfail: &bug
         reason: https://github.com/pytorch/pytorch/issues/130181
         match: device >= 0 && device < num_gpus INTERNAL ASSERT FAILED
     - {in: torch-2.4, torch: 2.4.0, gpu: "a100:count=2"}
-    - {in: torch-2.4, torch: 2.4.0, gpu: *mig, driver: "570.86"}
+    # Later wheels need R580, so a rule gives them the count of the older driver.
+    - {in: torch-2.11, torch: 2.11.0, gpu: *mig, driver: "13.0", fault: &one "cudaGetDeviceCount:value=1", xfail: *bug}
+    - {in: torch-2.13, torch: 2.13.0, gpu: *mig, driver: "13.0", fault: *one}
 driver: "550.54"
 interpreter: ${{ env.ENVS || 'envs' }}/${{ matrix.in }}/bin/python
 requires: torch==${{ matrix.torch }}

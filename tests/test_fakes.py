@@ -131,3 +131,31 @@ def test_a_function_that_is_not_modelled_fails_and_is_named():
     done = on("h100", sys.executable, "-c", script, status=0)
     assert done.stdout == "801\n"
     assert re.search("warning: not modelled.*cudaGraphCreate", done.stderr)
+
+
+def test_a_ctypes_script_gets_the_drivers_first_forms():
+    script = """if True:
+        from ctypes import *
+        cuda, context, size = CDLL("libcuda.so.1"), c_void_p(), c_size_t()
+        print(cuda.cuInit(0), cuda.cuDeviceTotalMem(byref(size), 0), size.value)
+        print(cuda.cuCtxCreate(byref(context), 0, 1), cuda.cuMemGetInfo(None, byref(size)))
+        print(size.value, cuda.cuCtxDetach(context), cuda.cuCtxSynchronize())"""
+    done = on("h100+t4:memory=1GiB", sys.executable, "-c", script, status=0)
+    assert done.stdout == f"0 0 {2**32 - 1}\n0 0\n{2**30} 0 201\n"
+
+
+def test_hip_hands_out_its_functions_by_name_and_version():
+    script = """if True:
+        from ctypes import *
+        hip, found, status = CDLL("libamdhip64.so.7"), c_void_p(), c_int()
+        def find(name, version):
+            error = hip.hipGetProcAddress(name, byref(found), version, 0, byref(status))
+            return error, status.value, found.value
+        def export(name):
+            return 0, 0, cast(hip[name], c_void_p).value
+        assert find(b"hipGetDeviceProperties", 700) == export("hipGetDevicePropertiesR0600")
+        assert find(b"hipGetDeviceProperties", 507) == export("hipGetDeviceProperties")
+        assert find(b"hipFree", 700) == find(b"hipNothing", 700) == (1, 1, None)
+        assert (hip.hipSetDevice(1), hip.hipGetStreamDeviceId(None)) == (0, 1)"""
+    machine = "--gpu mi300x:count=2 --fault missing:symbol=hipFree"
+    on(machine, sys.executable, "-c", script, status=0)

@@ -207,3 +207,46 @@ def test_real_dumps_give_the_figures_tabulated_from_them():
                         assert figures[key] == int(row[column]), (path.name, key)
                         compared += 1
     assert compared > 100
+
+
+H100 = "NVIDIA H100 80GB HBM3"
+V100 = "_CudaDeviceProperties(name='Tesla V100-SXM2-16GB', total_memory=16160MB)"
+MODELS = "GPU models and configuration"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            f"{MODELS}: \nGPU 0: {H100}\nGPU 1: {H100}\n\nNvidia driver version: 550.90.07\n",
+            {"name": H100, "cc": "9.0", "count": 2, "driver": "550.90.07"},
+        ),
+        (f"{MODELS} : NVIDIA T400 4GB\n", {"name": "NVIDIA T400 4GB", "cc": "7.5"}),
+        (
+            f"{MODELS}: AMD Radeon Graphics (gfx90a:sramecc+:xnack-)\n",
+            {"name": "AMD Radeon Graphics", "gfx": "gfx90a:sramecc+:xnack-"},
+        ),
+        (
+            "Device 0 Name   : Example 1\nDevice 0 Compute Capability  : 120\n",
+            {"name": "Example 1", "cc": "12.0"},
+        ),
+        (
+            "  Device 0: Example 2, compute capability 8.6, VMM: yes\n",
+            {"name": "Example 2", "cc": "8.6"},
+        ),
+        ("  Device 0: Example 3, gfx1101 (0x1101), VMM: no\n", {"gfx": "gfx1101"}),
+        (f"Using CUDA device0 {V100}\n    device1 {V100}\n", {"cc": "7.0", "count": 2}),
+        (
+            "| NVIDIA-SMI 610.57.01  KMD Version: 610.57.01  CUDA UMD Version: 13.3 |\n"
+            "|   0  GRID A100D-40C    Off |   00000000:01:00.0  On |\n",
+            {"cc": "8.0", "driver": "610.57.01"},
+        ),
+        ("Name: gfx90c\nMarketing Name:\nVendor Name: AMD\n", {"name": "AMD Radeon Graphics"}),
+    ],
+    ids=range(9),
+)
+def test_the_short_forms_in_bug_reports_are_read(text, expected):
+    (profile,) = imported(text)
+    assert profile.items() >= expected.items()
+    for way in ("quoted", "logged", "windows", "one line"):
+        assert imported(PASTES[way](text)) == [profile], way

@@ -226,3 +226,13 @@ def test_rocms_tools_follow_hsas_variables_and_not_hips():
 def test_the_other_tools_report_the_machine(flags, tool, status, output):
     done = under(flags, tool, status=status)
     assert re.search(output, done.stdout + done.stderr), done
+
+
+def test_from_r610_on_the_table_names_the_versions_differently():
+    head = "| NVIDIA-SMI 610.43.02              KMD Version: 610.43.02     CUDA UMD Version: 13.3     |"
+    assert head in smi("--gpu t4 --driver 13.3").splitlines()
+
+
+def test_idleness_is_the_only_reason_for_low_clocks():
+    fields = "clocks_throttle_reasons.active,clocks_event_reasons.gpu_idle,clocks_event_reasons.hw_slowdown"
+    assert query("--gpu t4", fields) == ["0x0000000000000001, Active, Not Active"]

@@ -129,7 +129,7 @@ static const struct dump_rule rocminfo[] = {
 };
 
 static const struct dump_rule torch[] = {
-    {"DeviceProperties\\( name=['\"]([^'\"]{0,255})['\"]", "@start @name"},
+    {"(?:\\bdevice(\\d{1,2})\\x20_Cuda)?DeviceProperties\\( name=['\"]([^'\"]{0,255})['\"]", "@start @id @name"},
     {"['\"], major=" INT ", minor=" INT, "major minor"},
     {"\\bgcnArchName=['\"]" GFX, "@gfx"},
     {"\\btotal_memory=" WITH("MB"), "totalGlobalMem"},
@@ -143,8 +143,8 @@ static const struct dump_rule torch[] = {
 };
 
 static const struct dump_rule smi_log[] = {
-    {"\\bDriver Version : (\\d{3}(?:\\.\\d{1,3}+){1,2}+)" UNCUT, "@number"},
-    {"\\bCUDA Version : (\\d{1,2}\\.\\d)", "@release"},
+    {"\\b(?:Driver|KMD) Version : (\\d{3}(?:\\.\\d{1,3}+){1,2}+)" UNCUT, "@number"},
+    {"\\bCUDA(?: UMD)? Version : (\\d{1,2}\\.\\d)", "@release"},
     {"Attached GPUs : " INT, "@count"},
     {"\\bGPU\\x20" BUS "(?!:)", "@start @address"},
     {"Product Name :" NAME_BEFORE("Product Brand"), "@open @name"},
@@ -167,11 +167,28 @@ static const struct dump_rule smi_log[] = {
 
 /* The default table and -L, which tell little beyond the product. */
 static const struct dump_rule smi_table[] = {
-    {"\\bDriver Version: (\\d{3}(?:\\.\\d{1,3}+){1,2}+)" UNCUT, "@number"},
-    {"\\bCUDA Version: (\\d{1,2}\\.\\d)", "@release"},
+    {"\\b(?:Driver|KMD) Version: (\\d{3}(?:\\.\\d{1,3}+){1,2}+)" UNCUT, "@number"},
+    {"\\bCUDA(?: UMD)? Version: (\\d{1,2}\\.\\d)", "@release"},
     {"\\|\\x20?(\\d{1,2})\\x20([^|\\n]{1,40}?)\\x20(?:On|Off|N/A|WDDM|TCC) \\| (?:" BUS "|N/A)", "@start @id @name @address"},
     {"\\| \\d{1,9}MiB / " WITH("MiB") " \\|", "nvmlTotalMem"},
     {"\\bGPU\\x20(\\d{1,2}):\\x20([^\\n]{1,255}?)\\x20\\(UUID: GPU-", "@start @id @name"},
+    {0},
+};
+
+/* The summaries that bug templates ask for: PyTorch's and vLLM's collect_env, CuPy's show_config,
+ * and llama.cpp's first lines. */
+#define PRODUCT "((?:NVIDIA|GeForce|Tesla|Quadro|GRID|AMD|Radeon|Orin)\\b[^\\n:(]{0,100}?)"
+#define SUMMARY_END "\\x20?(?=\\n|GPU\\x20\\d{1,2}:|Nvidia\\x20driver)"
+static const struct dump_rule summary[] = {
+    {"\\bGPU\\x20(\\d{1,2}) : " PRODUCT SUMMARY_END, "@start @id @name"},
+    {"models and configuration : " PRODUCT SUMMARY_END, "@start @name"},
+    {"models and configuration : " PRODUCT " \\(" GFX "\\)", "@start @name @gfx"},
+    {"Nvidia driver version : (\\d{3}(?:\\.\\d{1,3}+){1,2}+)" UNCUT, "@number"},
+    {"\\bDevice (\\d{1,2}) Name :" NAME_BEFORE("Device \\d"), "@start @id @name"},
+    {"\\bDevice \\d{1,2} Compute Capability : (\\d{1,2})(\\d)(?!\\d)" UNCUT, "major minor"},
+    {"\\bDevice \\d{1,2} PCI Bus ID : " BUS, "@address"},
+    {"\\bDevice (\\d{1,2}): ([^\\n,\"]{1,100}), compute capability (\\d{1,2})\\.(\\d)", "@start @id @name major minor"},
+    {"\\bDevice (\\d{1,2}): ([^\\n,\"]{1,100}), " GFX, "@start @id @name @gfx"},
     {0},
 };
 /* clang-format on */
@@ -184,5 +201,6 @@ const struct dump_format dump_formats[] = {
     {"PyTorch", torch},
     {"nvidia-smi -q", smi_log},
     {"nvidia-smi", smi_table},
+    {"a summary of the environment", summary},
 };
 const unsigned dump_format_count = G_N_ELEMENTS(dump_formats);

@@ -6,7 +6,7 @@
 
 #define FORMS                                                                                      \
     "import reads the output of deviceQuery, nvidia-smi -q, nvidia-smi, rocminfo and hipInfo, "    \
-    "and PyTorch's printed device properties"
+    "PyTorch's printed device properties and collect_env, CuPy's show_config, and llama.cpp's log"
 
 static unsigned count_figures(const struct dump_gpu *gpu)
 {

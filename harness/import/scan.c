@@ -164,7 +164,7 @@ static void apply_to_gpu(struct dump_gpu *gpu, const char *key, const char *valu
     } else if (strcmp(key, "@name") == 0) {
         if (!gpu->named)
             g_strlcpy(gpu->profile.device.name, value, sizeof gpu->profile.device.name);
-        gpu->named = TRUE;
+        gpu->named = gpu->profile.device.name[0] != '\0';
     } else if (strcmp(key, "@id") == 0) {
         set_first(gpu->id, sizeof gpu->id, value);
     } else if (strcmp(key, "@architecture") == 0) {

@@ -81,3 +81,14 @@ steps:
   - python: torch.empty(1, device="cuda")
     raises: RuntimeError
     match: ${{ matrix.why }}
+---
+name: torch's profiler does without CUPTI
+requires: [torch==2.15.0]
+gpu: h100
+setup: import torch
+steps:
+  - python: |
+      with torch.profiler.profile() as profile:
+          torch.ones(4, device="cuda")
+      "aten::ones" in [event.name for event in profile.events()]
+    returns: true

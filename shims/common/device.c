@@ -24,9 +24,14 @@ COMMON(NEEDS_DRIVER, DeviceGetP2PAttribute, int *value, int attribute, int ordin
     return device_peer_attribute(COMMON_VENDOR, value, attribute, ordinal, peer);
 }
 
-static int default_pool(struct pool **pool, int ordinal)
+COMMON(NEEDS_DRIVER, DeviceGetDefaultMemPool, struct pool **pool, int ordinal)
 {
     return pool_default(COMMON_VENDOR, pool, ordinal);
+}
+
+COMMON(NEEDS_DRIVER, DeviceGetMemPool, struct pool **pool, int ordinal)
+{
+    return pool_current(COMMON_VENDOR, pool, ordinal);
 }
 
 COMMON(NEEDS_DRIVER, MemPoolCreate, struct pool **pool, const struct virtual_properties *properties)
@@ -34,8 +39,7 @@ COMMON(NEEDS_DRIVER, MemPoolCreate, struct pool **pool, const struct virtual_pro
     return pool_create(COMMON_VENDOR, pool, properties);
 }
 
-COMMON_AS(NEEDS_DRIVER, DeviceGetDefaultMemPool, default_pool);
-COMMON_AS(NEEDS_DRIVER, DeviceGetMemPool, default_pool);
+COMMON_AS(NEEDS_DRIVER, DeviceSetMemPool, pool_choose);
 COMMON_AS(NEEDS_DRIVER, MemPoolDestroy, pool_destroy);
 COMMON_AS(NEEDS_DRIVER, MemPoolGetAttribute, pool_get_attribute);
 COMMON_AS(NEEDS_DRIVER, MemPoolSetAttribute, pool_set_attribute);

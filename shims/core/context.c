@@ -128,6 +128,11 @@ int context_admit(enum world_vendor vendor, bool by_runtime)
     return context_check(context);
 }
 
+int context_admit_device(enum world_vendor vendor, int ordinal)
+{
+    return context_primary(vendor, ordinal, &this_thread.admitted);
+}
+
 struct context *context_admitted(void)
 {
     return this_thread.admitted;

@@ -23,6 +23,9 @@ struct context {
 CORE_EXPORT int context_admit(enum world_vendor vendor, bool by_runtime);
 CORE_EXPORT struct context *context_admitted(void);
 
+/* Accepts a device's primary context instead, active or not, for a call that names its device. */
+CORE_EXPORT int context_admit_device(enum world_vendor vendor, int ordinal);
+
 /* The error that work in this context meets: a sticky one, or its GPU's fault. */
 CORE_EXPORT int context_check(const struct context *context);
 

@@ -1,6 +1,7 @@
 /* Holds a kernel and its launch against the device's limits. */
 #include "shims/core/kernel.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -9,6 +10,14 @@
 
 /* Only a cubin tells its register count. At this many, no device limits a block for it. */
 enum { ASSUMED_REGISTERS = 32 };
+
+enum { PORTABLE_CLUSTER = 8, LARGEST_CLUSTER = 16 };
+
+/* Each device has its own: a program that opts in on one GPU alone fails on the next. */
+struct kernel_settings {
+    unsigned is_set; /* a bit for each attribute */
+    int values[KERNEL_ATTRIBUTE_COUNT];
+};
 
 static const int64_t *limits(void)
 {
@@ -41,10 +50,11 @@ int kernel_attributes(const struct symbol *kernel, int values[KERNEL_ATTRIBUTE_C
     values[KERNEL_REGISTERS] = registers;
     values[KERNEL_PTX_VERSION] = image.ptx_version;
     values[KERNEL_BINARY_VERSION] = image.binary_version;
-    values[KERNEL_MAX_DYNAMIC_SHARED] = kernel->has_shared_limit
-                                            ? kernel->shared_limit
-                                            : (int)(limit[PROP_sharedMemPerBlock] - found.size);
-    values[KERNEL_CARVEOUT] = (int)kernel->carveout;
+    values[KERNEL_MAX_DYNAMIC_SHARED] = (int)(limit[PROP_sharedMemPerBlock] - found.size);
+    values[KERNEL_CARVEOUT] = -1;
+    for (int i = 0; kernel->settings && i < KERNEL_ATTRIBUTE_COUNT; i++)
+        if (kernel->settings[context->ordinal].is_set & 1U << i)
+            values[i] = kernel->settings[context->ordinal].values[i];
     return STATUS_SUCCESS;
 }
 
@@ -59,24 +69,41 @@ int kernel_get_attribute(int *value, int attribute, const struct symbol *kernel)
     return STATUS_SUCCESS;
 }
 
+static bool can_be_set(int attribute, int value, int static_shared)
+{
+    int64_t most = MAX(limits()[PROP_sharedMemPerBlockOptin], limits()[PROP_sharedMemPerBlock]);
+
+    if (attribute == KERNEL_MAX_DYNAMIC_SHARED)
+        return value >= 0 && value <= most - static_shared;
+    if (attribute == KERNEL_CARVEOUT)
+        return value >= -1 && value <= 100;
+    return attribute >= KERNEL_CLUSTER_MUST_BE_SET && attribute < KERNEL_ATTRIBUTE_COUNT &&
+           value >= 0;
+}
+
 int kernel_set_attribute(struct symbol *kernel, int attribute, int value)
 {
     int values[KERNEL_ATTRIBUTE_COUNT];
     int error = kernel_attributes(kernel, values);
-    int64_t most = MAX(limits()[PROP_sharedMemPerBlockOptin], limits()[PROP_sharedMemPerBlock]);
     PROCESS_LOCKED;
 
-    if (error)
-        return error;
-    if (attribute == KERNEL_MAX_DYNAMIC_SHARED && value >= 0 &&
-        value <= most - values[KERNEL_STATIC_SHARED]) {
-        kernel->has_shared_limit = true;
-        kernel->shared_limit = value;
-    } else if (attribute == KERNEL_CARVEOUT && value >= -1 && value <= 100) {
-        kernel->carveout = (int8_t)value;
-    } else if (attribute < KERNEL_FIRST_CLUSTER_ATTRIBUTE || attribute >= KERNEL_ATTRIBUTE_COUNT) {
-        return STATUS_INVALID_VALUE;
-    }
+    if (error || !can_be_set(attribute, value, values[KERNEL_STATIC_SHARED]))
+        return error ?: STATUS_INVALID_VALUE;
+    if (!kernel->settings)
+        kernel->settings = calloc(WORLD_MAX_DEVICES, sizeof *kernel->settings);
+    if (!kernel->settings)
+        return STATUS_OUT_OF_MEMORY;
+    struct kernel_settings *settings = &kernel->settings[this_thread.admitted->ordinal];
+    settings->is_set |= 1U << attribute;
+    settings->values[attribute] = value;
+    return STATUS_SUCCESS;
+}
+
+int kernel_name(const char **name, const struct symbol *kernel)
+{
+    if (!name || !handle_is(kernel, HANDLE_SYMBOL))
+        return name ? STATUS_INVALID_HANDLE : STATUS_INVALID_VALUE;
+    *name = kernel->name;
     return STATUS_SUCCESS;
 }
 
@@ -167,16 +194,62 @@ static double volume(struct dim3 size)
     return (double)size.x * size.y * size.z;
 }
 
-static int check_cluster(const struct launch *launch)
+static struct dim3 required_cluster(const int values[KERNEL_ATTRIBUTE_COUNT])
 {
-    enum { LARGEST_CLUSTER = 16 };
-    struct dim3 grid = launch->grid, cluster = launch->cluster;
+    return (struct dim3){values[KERNEL_CLUSTER_WIDTH], values[KERNEL_CLUSTER_HEIGHT],
+                         values[KERNEL_CLUSTER_DEPTH]};
+}
+
+static struct dim3 cluster_of(const int values[KERNEL_ATTRIBUTE_COUNT], const struct launch *launch)
+{
+    return volume(launch->cluster) > 0 ? launch->cluster : required_cluster(values);
+}
+
+static int largest_cluster(const int values[KERNEL_ATTRIBUTE_COUNT])
+{
+    if (!limits()[PROP_clusterLaunch])
+        return 1;
+    return values[KERNEL_NON_PORTABLE_CLUSTER] ? LARGEST_CLUSTER : PORTABLE_CLUSTER;
+}
+
+static int check_cluster(const int values[KERNEL_ATTRIBUTE_COUNT], const struct launch *launch)
+{
+    struct dim3 grid = launch->grid, cluster = cluster_of(values, launch);
 
     if (volume(cluster) <= 1)
         return STATUS_SUCCESS;
-    if (!limits()[PROP_clusterLaunch] || volume(cluster) > LARGEST_CLUSTER || grid.x % cluster.x ||
-        grid.y % cluster.y || grid.z % cluster.z)
+    if (volume(cluster) > largest_cluster(values) || grid.x % cluster.x || grid.y % cluster.y ||
+        grid.z % cluster.z)
         return STATUS_INVALID_CLUSTER_SIZE;
+    return STATUS_SUCCESS;
+}
+
+int kernel_largest_cluster(int *size, const struct symbol *kernel)
+{
+    int values[KERNEL_ATTRIBUTE_COUNT];
+    int error = size ? kernel_attributes(kernel, values) : STATUS_INVALID_VALUE;
+
+    if (!error)
+        *size =
+            (int)MIN(volume(required_cluster(values)), LARGEST_CLUSTER) ?: largest_cluster(values);
+    return error;
+}
+
+/* An upper bound: a real cluster must also lie within one group of multiprocessors. */
+int kernel_cluster_occupancy(int *clusters, const struct symbol *kernel,
+                             const struct launch *launch)
+{
+    int values[KERNEL_ATTRIBUTE_COUNT];
+    int error = kernel_attributes(kernel, values);
+
+    if (error || !clusters || !fits(launch->block, &limits()[PROP_maxThreadsDim]))
+        return error ?: STATUS_INVALID_VALUE;
+    if ((error = check_cluster(values, launch)))
+        return error;
+    int blocks =
+        resident_blocks(values, (int64_t)MIN(volume(launch->block), INT32_MAX), launch->shared);
+    *clusters = (int)(blocks * limits()[PROP_multiProcessorCount] /
+                      (int)MAX(volume(cluster_of(values, launch)), 1));
     return STATUS_SUCCESS;
 }
 
@@ -199,7 +272,7 @@ static int check_launch(const int values[KERNEL_ATTRIBUTE_COUNT], const struct l
         volume(launch->grid) > (double)(resident_blocks(values, (int64_t)threads, launch->shared) *
                                         limit[PROP_multiProcessorCount]))
         return STATUS_COOPERATIVE_TOO_LARGE;
-    return check_cluster(launch);
+    return check_cluster(values, launch);
 }
 
 int kernel_launch(const struct symbol *kernel, const struct launch *launch)

@@ -29,8 +29,13 @@ enum kernel_attribute {
     KERNEL_CACHE_MODE,
     KERNEL_MAX_DYNAMIC_SHARED,
     KERNEL_CARVEOUT,
-    KERNEL_FIRST_CLUSTER_ATTRIBUTE,
-    KERNEL_ATTRIBUTE_COUNT = 16,
+    KERNEL_CLUSTER_MUST_BE_SET,
+    KERNEL_CLUSTER_WIDTH,
+    KERNEL_CLUSTER_HEIGHT,
+    KERNEL_CLUSTER_DEPTH,
+    KERNEL_NON_PORTABLE_CLUSTER,
+    KERNEL_CLUSTER_POLICY,
+    KERNEL_ATTRIBUTE_COUNT,
 };
 
 CORE_EXPORT int kernel_attributes(const struct symbol *kernel, int values[KERNEL_ATTRIBUTE_COUNT]);
@@ -42,6 +47,13 @@ CORE_EXPORT int kernel_occupancy(int *blocks, const struct symbol *kernel, int b
                                  size_t shared);
 CORE_EXPORT int kernel_best_block_size(int *grid, int *block_size, const struct symbol *kernel,
                                        size_t shared, int limit);
+
+/* How many of a launch's clusters fit on the device at a time, and the most blocks in one. */
+CORE_EXPORT int kernel_cluster_occupancy(int *clusters, const struct symbol *kernel,
+                                         const struct launch *launch);
+CORE_EXPORT int kernel_largest_cluster(int *size, const struct symbol *kernel);
+
+CORE_EXPORT int kernel_name(const char **name, const struct symbol *kernel);
 
 /* Reads the attributes of an extended launch, which the three APIs lay out alike. */
 CORE_EXPORT void kernel_read_launch_attributes(struct launch *launch, const void *attributes,

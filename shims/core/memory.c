@@ -93,7 +93,7 @@ int memory_allocate_managed(void **pointer, size_t size, unsigned flags)
 {
     enum { ATTACH_GLOBAL = 1, ATTACH_HOST = 2 };
 
-    if (flags != ATTACH_GLOBAL && flags != ATTACH_HOST)
+    if (!size || (flags != ATTACH_GLOBAL && flags != ATTACH_HOST))
         return STATUS_INVALID_VALUE;
     /* HIP falls back to pinned memory. */
     if (this_thread.admitted->vendor == WORLD_NVIDIA &&

@@ -62,6 +62,20 @@ CORE_EXPORT int memory_copy(void *to, const void *from, size_t size,
 CORE_EXPORT int memory_copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
                                  size_t width, size_t height, enum memory_direction direction);
 
+/* One side of a 3D copy: memory in slices of `height` rows, and the corner where the copy starts.
+ */
+struct memory_box {
+    char *base;
+    size_t pitch, height, x, y, z;
+};
+
+struct memory_extent {
+    size_t width, height, depth;
+};
+
+CORE_EXPORT int memory_copy_box(const struct memory_box *to, const struct memory_box *from,
+                                struct memory_extent extent, enum memory_direction direction);
+
 /* Writes `count` elements of `width` bytes: 1, 2 or 4. */
 CORE_EXPORT int memory_fill(void *to, unsigned value, size_t count, unsigned width);
 CORE_EXPORT int memory_fill_rows(void *to, size_t pitch, unsigned value, size_t count,

@@ -45,9 +45,8 @@ static struct symbol *add_symbol(struct module *module, const void *host, const 
 
     if (!symbol)
         return NULL;
-    *symbol =
-        (struct symbol){symbol->handle,         module,         name,        host, module->symbols,
-                        .is_kernel = is_kernel, .carveout = -1, .size = size};
+    *symbol = (struct symbol){symbol->handle,         module,      name, host, module->symbols,
+                              .is_kernel = is_kernel, .size = size};
     module->symbols = symbol;
     if (host) {
         symbol->next_by_host = *bucket(host);
@@ -177,6 +176,7 @@ static void free_symbol(struct symbol *symbol)
         if (is_alive(&symbol->copies[i]))
             memory_free(symbol->copies[i].address);
     free(symbol->copies);
+    free(symbol->settings);
     if (symbol->host) {
         struct symbol **link = bucket(symbol->host);
 

@@ -20,10 +20,7 @@ struct symbol {
     const void *host; /* by which the program names a registered one */
     struct symbol *next, *next_by_host;
     bool is_kernel;
-    /* A kernel's settings. */
-    int8_t carveout;
-    bool has_shared_limit;
-    int shared_limit;
+    struct kernel_settings *settings; /* by ordinal; NULL until one is set */
     /* A variable's size, and its copies by ordinal. */
     size_t size;
     struct copy *copies;

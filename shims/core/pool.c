@@ -15,6 +15,8 @@ struct pool {
     uint64_t settings[RELEASE_THRESHOLD + 1];
 };
 
+static struct pool *chosen[VENDOR_COUNT][WORLD_MAX_DEVICES]; /* NULL for the default one */
+
 /* Needs the process lock. */
 static int make(enum world_vendor vendor, struct pool **pool, int ordinal, bool is_default)
 {
@@ -44,6 +46,26 @@ int pool_default(enum world_vendor vendor, struct pool **pool, int ordinal)
     return make(vendor, pool, ordinal, true);
 }
 
+int pool_current(enum world_vendor vendor, struct pool **pool, int ordinal)
+{
+    PROCESS_LOCKED;
+    int error = make(vendor, pool, ordinal, true);
+
+    if (!error && chosen[vendor][ordinal])
+        *pool = chosen[vendor][ordinal];
+    return error;
+}
+
+int pool_choose(int ordinal, struct pool *pool)
+{
+    PROCESS_LOCKED;
+
+    if (pool_check(pool) || pool->ordinal != ordinal)
+        return STATUS_INVALID_VALUE;
+    chosen[pool->vendor][ordinal] = pool;
+    return STATUS_SUCCESS;
+}
+
 int pool_create(enum world_vendor vendor, struct pool **pool,
                 const struct virtual_properties *properties)
 {
@@ -65,6 +87,8 @@ int pool_destroy(struct pool *pool)
 
     if (pool_check(pool) || pool->is_default)
         return STATUS_INVALID_VALUE;
+    if (chosen[pool->vendor][pool->ordinal] == pool)
+        chosen[pool->vendor][pool->ordinal] = NULL;
     handle_free(pool);
     return STATUS_SUCCESS;
 }
@@ -105,7 +129,7 @@ int pool_allocate(void **pointer, size_t size, const struct pool *pool, const st
     int error = pool_check(pool) ?: stream_check(stream);
 
     /* The memory belongs to the pool's device, whichever is current. */
-    if (error || (error = context_primary(pool->vendor, pool->ordinal, &this_thread.admitted)))
+    if (error || (error = context_admit_device(pool->vendor, pool->ordinal)))
         return error;
     return memory_allocate(pointer, size);
 }

@@ -3,11 +3,19 @@
 #include "shims/core/device.h"
 #include "shims/core/process.h"
 
+static bool has_limit(int limit)
+{
+    enum { SYNC_DEPTH = 3 }; /* gone since compute capability 9.0 */
+
+    return limit >= 0 && limit < CONTEXT_LIMITS &&
+           (limit != SYNC_DEPTH || context_device(this_thread.admitted)->property[PROP_major] < 9);
+}
+
 int context_get_limit(size_t *value, int limit)
 {
     PROCESS_LOCKED;
 
-    if (limit < 0 || limit >= CONTEXT_LIMITS)
+    if (!has_limit(limit))
         return STATUS_UNSUPPORTED_LIMIT;
     if (!value)
         return STATUS_INVALID_VALUE;
@@ -19,7 +27,7 @@ int context_set_limit(int limit, size_t value)
 {
     PROCESS_LOCKED;
 
-    if (limit < 0 || limit >= CONTEXT_LIMITS)
+    if (!has_limit(limit))
         return STATUS_UNSUPPORTED_LIMIT;
     this_thread.admitted->limits[limit] = value;
     return STATUS_SUCCESS;

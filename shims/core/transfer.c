@@ -82,6 +82,29 @@ int memory_copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pi
     return error;
 }
 
+static char *slice(const struct memory_box *box, size_t z)
+{
+    return box->base + ((box->z + z) * box->height + box->y) * box->pitch + box->x;
+}
+
+static bool holds(const struct memory_box *box, struct memory_extent extent)
+{
+    return box->x + extent.width <= box->pitch &&
+           (box->z + extent.depth <= 1 || box->y + extent.height <= box->height);
+}
+
+int memory_copy_box(const struct memory_box *to, const struct memory_box *from,
+                    struct memory_extent extent, enum memory_direction direction)
+{
+    if (!extent.width || !extent.height)
+        return STATUS_SUCCESS;
+    int error = holds(to, extent) && holds(from, extent) ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
+    for (size_t z = 0; !error && z < extent.depth; z++)
+        error = memory_copy_rows(slice(to, z), to->pitch, slice(from, z), from->pitch, extent.width,
+                                 extent.height, direction);
+    return error;
+}
+
 /* Clearing a huge tensor must not touch its pages. Returns whether the piece is now zero. */
 static bool discard(struct piece piece)
 {

@@ -29,6 +29,8 @@ CORE_EXPORT int virtual_set_access(const void *address, size_t size);
 
 /* A pool keeps its settings, and holds no memory back. */
 CORE_EXPORT int pool_default(enum world_vendor vendor, struct pool **pool, int ordinal);
+CORE_EXPORT int pool_current(enum world_vendor vendor, struct pool **pool, int ordinal);
+CORE_EXPORT int pool_choose(int ordinal, struct pool *pool);
 CORE_EXPORT int pool_create(enum world_vendor vendor, struct pool **pool,
                             const struct virtual_properties *properties);
 CORE_EXPORT int pool_destroy(struct pool *pool);

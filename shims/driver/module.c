@@ -44,14 +44,21 @@ struct launch_config {
     unsigned attribute_count;
 };
 
-static int launch_extended(const struct launch_config *config, const struct symbol *kernel)
+static int read_config(struct launch *launch, const struct launch_config *config)
 {
     if (!config)
         return STATUS_INVALID_VALUE;
-    struct launch launch = {config->grid,   config->block, config->shared,
-                            config->stream, false,         {0}};
-    kernel_read_launch_attributes(&launch, config->attributes, config->attribute_count);
-    return check_launch(kernel, &launch);
+    *launch =
+        (struct launch){config->grid, config->block, config->shared, config->stream, false, {0}};
+    kernel_read_launch_attributes(launch, config->attributes, config->attribute_count);
+    return STATUS_SUCCESS;
+}
+
+static int launch_extended(const struct launch_config *config, const struct symbol *kernel)
+{
+    struct launch launch;
+
+    return read_config(&launch, config) ?: check_launch(kernel, &launch);
 }
 
 #ifdef FRONT_HIP
@@ -62,4 +69,12 @@ FAKE_AS(NEEDS_CONTEXT, hipDrvLaunchKernelEx, launch_extended);
 FAKE_AS(NEEDS_CONTEXT, cuLaunchKernel, launch_plain);
 FAKE_AS(NEEDS_CONTEXT, cuLaunchCooperativeKernel, launch_cooperative);
 FAKE_AS(NEEDS_CONTEXT, cuLaunchKernelEx, launch_extended);
+
+FAKE(NEEDS_CONTEXT, cuOccupancyMaxActiveClusters, int *clusters, const struct symbol *kernel,
+     const struct launch_config *config)
+{
+    struct launch launch;
+
+    return read_config(&launch, config) ?: kernel_cluster_occupancy(clusters, kernel, &launch);
+}
 #endif

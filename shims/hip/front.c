@@ -151,3 +151,10 @@ FAKE(NEEDS_DRIVER, hipCtxGetDevice, int *ordinal)
     *ordinal = context_ordinal(WORLD_AMD);
     return STATUS_SUCCESS;
 }
+
+FAKE(NEEDS_NOTHING, hipGetStreamDeviceId, const struct stream *stream)
+{
+    int ordinal;
+
+    return admit(NEEDS_CONTEXT) || stream_ordinal(stream, &ordinal) ? -1 : ordinal;
+}

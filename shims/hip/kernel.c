@@ -49,3 +49,5 @@ FAKE(NEEDS_CONTEXT, hipOccupancyMaxPotentialBlockSize, int *grid, int *block_siz
     return runtime_kernel(&kernel, function)
                ?: kernel_best_block_size(grid, block_size, kernel, shared, limit);
 }
+
+FAKE_AS(NEEDS_CONTEXT, hipModuleOccupancyMaxPotentialBlockSizeWithFlags, kernel_best_block_size);

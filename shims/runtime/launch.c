@@ -88,14 +88,38 @@ struct launch_config {
     unsigned attribute_count;
 };
 
-RUNTIME(NEEDS_CONTEXT, LaunchKernelExC, const struct launch_config *config, const void *function)
+static int read_config(struct launch *launch, const struct launch_config *config)
 {
     if (!config)
         return STATUS_INVALID_VALUE;
-    struct launch launch = {config->grid,   config->block, config->shared,
-                            config->stream, false,         {0}};
-    kernel_read_launch_attributes(&launch, config->attributes, config->attribute_count);
-    return check_launch(function, &launch);
+    *launch =
+        (struct launch){config->grid, config->block, config->shared, config->stream, false, {0}};
+    kernel_read_launch_attributes(launch, config->attributes, config->attribute_count);
+    return STATUS_SUCCESS;
+}
+
+RUNTIME(NEEDS_CONTEXT, LaunchKernelExC, const struct launch_config *config, const void *function)
+{
+    struct launch launch;
+
+    return read_config(&launch, config) ?: check_launch(function, &launch);
+}
+
+RUNTIME(NEEDS_CONTEXT, OccupancyMaxActiveClusters, int *clusters, const void *function,
+        const struct launch_config *config)
+{
+    struct launch launch;
+    struct symbol *kernel;
+
+    return read_config(&launch, config) ?: runtime_kernel(&kernel, function)
+        ?: kernel_cluster_occupancy(clusters, kernel, &launch);
+}
+
+RUNTIME(NEEDS_CONTEXT, OccupancyMaxPotentialClusterSize, int *size, const void *function)
+{
+    struct symbol *kernel;
+
+    return runtime_kernel(&kernel, function) ?: kernel_largest_cluster(size, kernel);
 }
 
 RUNTIME(NEEDS_CONTEXT, FuncSetAttribute, const void *function, int attribute, int value)

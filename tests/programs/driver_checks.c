@@ -218,3 +218,56 @@ CHECK(a_tensor_map_needs_hopper_and_aligned_rows_that_fit, "h100+a100")
     start(1);
     IS(map_halves(memory, 1024, 64, CU_TENSOR_MAP_SWIZZLE_NONE), CUDA_ERROR_NOT_SUPPORTED);
 }
+
+CHECK(a_struct_describes_a_copy_in_two_or_three_dimensions, "h100")
+{
+    char text[] = "abcdefgh";
+    CUdeviceptr memory;
+
+    start(0);
+    OK(cuMemAlloc(&memory, 8));
+    OK(cuMemsetD8(memory, '.', 8));
+    CUDA_MEMCPY2D rows = {.srcMemoryType = CU_MEMORYTYPE_HOST,
+                          .srcHost = text,
+                          .srcPitch = 2,
+                          .srcY = 1,
+                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                          .dstDevice = memory,
+                          .dstPitch = 4,
+                          .dstXInBytes = 1,
+                          .WidthInBytes = 2,
+                          .Height = 2};
+    OK(cuMemcpy2DAsync(&rows, NULL));
+    rows.dstXInBytes = 3;
+    IS(cuMemcpy2D(&rows), CUDA_ERROR_INVALID_VALUE);
+    OK(cuMemcpy3D(&(CUDA_MEMCPY3D){.srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                                   .srcDevice = memory,
+                                   .srcPitch = 2,
+                                   .srcHeight = 2,
+                                   .dstMemoryType = CU_MEMORYTYPE_HOST,
+                                   .dstHost = text,
+                                   .dstPitch = 2,
+                                   .dstHeight = 2,
+                                   .WidthInBytes = 2,
+                                   .Height = 2,
+                                   .Depth = 2}));
+    IS(strcmp(text, ".cd..ef."), 0);
+}
+
+CHECK(a_librarys_kernel_has_attributes_on_each_device_without_a_context, "h100+t4")
+{
+    const CUfunction_attribute limit = CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+    CUlibrary library, owner;
+    CUkernel kernel;
+    int value;
+
+    OK(cuInit(0));
+    OK(cuLibraryLoadData(&library, PTX("7.0", "sm_70"), NULL, NULL, 0, NULL, NULL, 0));
+    OK(cuLibraryGetKernel(&kernel, library, "work"));
+    OK(cuKernelSetAttribute(limit, 100000, kernel, 0));
+    IS(cuKernelSetAttribute(limit, 100000, kernel, 1), CUDA_ERROR_INVALID_VALUE);
+    OK(cuKernelGetAttribute(&value, limit, kernel, 1));
+    IS(value, 49152);
+    OK(cuKernelGetLibrary(&owner, kernel));
+    IS(owner, library);
+}

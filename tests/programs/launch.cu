@@ -106,3 +106,42 @@ CHECK(variables_start_with_their_values, "h100")
     shared_value = 4;
     IS(shared_value, 4);
 }
+
+CHECK(opting_in_holds_for_one_device_only, "h100:count=2")
+{
+    const cudaFuncAttribute limit = cudaFuncAttributeMaxDynamicSharedMemorySize;
+    cudaKernel_t kernel;
+
+    OK(cudaFuncSetAttribute(work, limit, 100000));
+    OK(cudaSetDevice(1));
+    IS(launch(1, 1, 100000), cudaErrorInvalidValue);
+    OK(cudaSetDevice(0));
+    OK(cudaGetKernel(&kernel, work));
+    OK(cudaKernelSetAttributeForDevice(kernel, limit, 200000, 1));
+    OK(launch(1, 1, 100000));
+    IS(launch(1, 1, 200000), cudaErrorInvalidValue);
+    OK(cudaSetDevice(1));
+    OK(launch(1, 1, 200000));
+}
+
+CHECK(a_cluster_beyond_eight_blocks_needs_opting_in, "h100")
+{
+    cudaLaunchAttribute cluster = {cudaLaunchAttributeClusterDimension};
+    const cudaLaunchConfig_t config = {16, 1024, 0, NULL, &cluster, 1};
+    cudaFuncAttributes attributes;
+    const char *name;
+    int size, clusters;
+
+    cluster.val.clusterDim = {16, 1, 1};
+    IS(cudaLaunchKernelEx(&config, work, (int *)NULL), cudaErrorInvalidClusterSize);
+    OK(cudaOccupancyMaxPotentialClusterSize(&size, work, &config));
+    IS(size, 8);
+    OK(cudaFuncSetAttribute(work, cudaFuncAttributeNonPortableClusterSizeAllowed, 1));
+    OK(cudaLaunchKernelEx(&config, work, (int *)NULL));
+    OK(cudaOccupancyMaxActiveClusters(&clusters, work, &config));
+    IS(clusters, 2 * 132 / 16);
+    OK(cudaFuncGetAttributes(&attributes, work));
+    IS(attributes.nonPortableClusterSizeAllowed, 1);
+    OK(cudaFuncGetName(&name, work));
+    IS(strcmp(name, "_Z4workPi"), 0);
+}

@@ -403,3 +403,51 @@ CHECK(threads_keep_exact_counts,
         pthread_join(threads[i], NULL);
     IS(failures, 8000);
 }
+
+CHECK(a_box_is_filled_and_copied_in_three_dimensions, "h100")
+{
+    char text[] = "abcdefgh";
+    struct cudaPitchedPtr device, host = {text, 2, 2, 2};
+    const struct cudaExtent whole = {2, 2, 2};
+
+    OK(cudaMalloc3D(&device, whole));
+    OK(cudaMemset3DAsync(device, '.', whole, NULL));
+    OK(cudaMemcpy3D(&(struct cudaMemcpy3DParms){.srcPtr = host,
+                                                .dstPtr = device,
+                                                .dstPos = {1, 1, 0},
+                                                .extent = {1, 1, 2},
+                                                .kind = cudaMemcpyHostToDevice}));
+    struct cudaMemcpy3DParms back = {
+        .srcPtr = device, .dstPtr = host, .extent = whole, .kind = cudaMemcpyDeviceToHost};
+    OK(cudaMemcpy3DAsync(&back, NULL));
+    IS(strcmp(text, "...a...e"), 0);
+    back.srcPos.y = 1;
+    IS(cudaMemcpy3D(&back), cudaErrorInvalidValue);
+}
+
+CHECK(a_chosen_pool_is_current_until_it_is_destroyed, "h100:count=2")
+{
+    const struct cudaMemPoolProps properties = {.allocType = cudaMemAllocationTypePinned,
+                                                .location.type = cudaMemLocationTypeDevice};
+    cudaMemPool_t made, standard, current;
+
+    OK(cudaMemPoolCreate(&made, &properties));
+    IS(cudaDeviceSetMemPool(1, made), cudaErrorInvalidValue);
+    OK(cudaDeviceSetMemPool(0, made));
+    OK(cudaDeviceGetMemPool(&current, 0));
+    IS(current, made);
+    OK(cudaMemPoolDestroy(made));
+    OK(cudaDeviceGetMemPool(&current, 0));
+    OK(cudaDeviceGetDefaultMemPool(&standard, 0));
+    IS(current, standard);
+}
+
+CHECK(what_the_header_forbids_is_refused, "h100+t4")
+{
+    void *memory;
+
+    IS(cudaMallocManaged(&memory, 0, cudaMemAttachGlobal), cudaErrorInvalidValue);
+    IS(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 4), cudaErrorUnsupportedLimit);
+    OK(cudaSetDevice(1));
+    OK(cudaDeviceSetLimit(cudaLimitDevRuntimeSyncDepth, 4));
+}

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "shims/core/memory.h"
 
@@ -19,6 +20,17 @@ FAKE(NEEDS_DRIVER, cuDeviceGetAttribute, int *value, int attribute, int ordinal)
     int slot = api_attribute_property(API_CUDA, platform_cuda_driver(), attribute);
 
     return device_attribute(WORLD_NVIDIA, value, slot, ordinal);
+}
+
+/* ctypes scripts find this first form, whose size stops at 32 bits. */
+FAKE(NEEDS_DRIVER, cuDeviceTotalMem, unsigned *bytes, int ordinal)
+{
+    const struct world_device *device;
+    int error = bytes ? platform_device(WORLD_NVIDIA, ordinal, &device) : STATUS_INVALID_VALUE;
+
+    if (!error)
+        *bytes = MIN(device->property[PROP_totalGlobalMem], UINT32_MAX);
+    return error;
 }
 
 /* Of a MIG instance, the first form gives its GPU's. */
@@ -107,3 +119,9 @@ FAKE(NEEDS_DRIVER, cuCtxSynchronize_v2, const struct context *context)
 FAKE_AS(NEEDS_CONTEXT, cuCtxGetLimit, context_get_limit);
 FAKE_AS(NEEDS_CONTEXT, cuCtxSetLimit, context_set_limit);
 FAKE_AS(NEEDS_CONTEXT, cuCtxGetStreamPriorityRange, stream_priority_range);
+
+FAKE(NEEDS_DRIVER, cuCtxDetach, struct context *context)
+{
+    return context == context_current(WORLD_NVIDIA) ? context_destroy(context)
+                                                    : STATUS_INVALID_CONTEXT;
+}

@@ -29,20 +29,37 @@ FAKE(NEEDS_CONTEXT, cuLibraryGetModule, struct module **module, struct module *l
     return error;
 }
 
-static int get_name(const char **name, const struct symbol *kernel)
+static int get_module(struct module **module, const struct symbol *kernel)
 {
-    if (!name || !handle_is(kernel, HANDLE_SYMBOL))
-        return name ? STATUS_INVALID_HANDLE : STATUS_INVALID_VALUE;
-    *name = kernel->name;
+    if (!module || !handle_is(kernel, HANDLE_SYMBOL))
+        return module ? STATUS_INVALID_HANDLE : STATUS_INVALID_VALUE;
+    *module = kernel->module;
     return STATUS_SUCCESS;
 }
 
-FAKE_AS(NEEDS_DRIVER, cuFuncGetName, get_name);
-FAKE_AS(NEEDS_DRIVER, cuKernelGetName, get_name);
+FAKE_AS(NEEDS_DRIVER, cuFuncGetModule, get_module);
+FAKE_AS(NEEDS_DRIVER, cuKernelGetLibrary, get_module);
+FAKE_AS(NEEDS_DRIVER, cuFuncGetName, kernel_name);
+FAKE_AS(NEEDS_DRIVER, cuKernelGetName, kernel_name);
 
-FAKE(NEEDS_CONTEXT, cuKernelSetAttribute, int attribute, int value, struct symbol *kernel)
+FAKE(NEEDS_DRIVER, cuKernelSetAttribute, int attribute, int value, struct symbol *kernel,
+     int ordinal)
 {
-    return kernel_set_attribute(kernel, attribute, value);
+    return context_admit_device(WORLD_NVIDIA, ordinal)
+               ?: kernel_set_attribute(kernel, attribute, value);
+}
+
+FAKE(NEEDS_DRIVER, cuKernelGetAttribute, int *value, int attribute, const struct symbol *kernel,
+     int ordinal)
+{
+    return context_admit_device(WORLD_NVIDIA, ordinal)
+               ?: kernel_get_attribute(value, attribute, kernel);
+}
+
+FAKE(NEEDS_DRIVER, cuKernelSetCacheConfig, const struct symbol *kernel, int config, int ordinal)
+{
+    (void)config;
+    return context_admit_device(WORLD_NVIDIA, ordinal) ?: check(kernel);
 }
 
 FAKE(NEEDS_CONTEXT, cuOccupancyMaxPotentialBlockSize, int *grid, int *block_size,
@@ -55,7 +72,7 @@ FAKE(NEEDS_CONTEXT, cuOccupancyMaxPotentialBlockSize, int *grid, int *block_size
 }
 
 FAKE_ALIAS(cuOccupancyMaxPotentialBlockSizeWithFlags, cuOccupancyMaxPotentialBlockSize);
-FAKE_AS(NEEDS_CONTEXT, cuKernelGetAttribute, kernel_get_attribute);
+FAKE_AS(NEEDS_CONTEXT, cuOccupancyMaxPotentialClusterSize, kernel_largest_cluster);
 FAKE_AS(NEEDS_CONTEXT, cuFuncSetAttribute, kernel_set_attribute);
 FAKE_AS(NEEDS_CONTEXT, cuFuncLoad, check);
 FAKE_AS(NEEDS_CONTEXT, cuFuncSetCacheConfig, check);

@@ -1,4 +1,6 @@
 /* libcuda's own allocations, copies, streams and events. */
+#include <sys/param.h>
+
 #include "shims/core/virtual.h"
 
 /* Unlike the runtimes, the driver refuses to allocate nothing. */
@@ -7,11 +9,20 @@ FAKE(NEEDS_CONTEXT, cuMemAlloc_v2, void **pointer, size_t size)
     return size ? memory_allocate(pointer, size) : STATUS_INVALID_VALUE;
 }
 
-FAKE(NEEDS_CONTEXT, cuMemAllocManaged, void **pointer, size_t size, unsigned flags)
+/* ctypes scripts find this first form, whose sizes stop at 32 bits. */
+FAKE(NEEDS_CONTEXT, cuMemGetInfo, unsigned *available, unsigned *total)
 {
-    return size ? memory_allocate_managed(pointer, size, flags) : STATUS_INVALID_VALUE;
+    size_t sizes[2];
+    int error = memory_get_info(&sizes[0], &sizes[1]);
+
+    if (available)
+        *available = MIN(sizes[0], UINT32_MAX);
+    if (total)
+        *total = MIN(sizes[1], UINT32_MAX);
+    return error;
 }
 
+FAKE_AS(NEEDS_CONTEXT, cuMemAllocManaged, memory_allocate_managed);
 FAKE_AS(NEEDS_CONTEXT, cuMemAllocAsync, memory_allocate_async);
 FAKE_AS(NEEDS_CONTEXT, cuMemAllocFromPoolAsync, pool_allocate);
 FAKE_AS(NEEDS_CONTEXT, cuMemHostAlloc, memory_allocate_pinned);

@@ -53,11 +53,22 @@ FAKE(NEEDS_CONTEXT, cudaFuncGetAttributes, struct function_attributes *out, cons
         .max_threads = values[KERNEL_MAX_THREADS],
     };
     memcpy(out->others, &values[KERNEL_REGISTERS], sizeof out->others);
+    /* The struct has these two the other way round. */
+    out->others[KERNEL_NON_PORTABLE_CLUSTER - KERNEL_REGISTERS] = values[KERNEL_CLUSTER_POLICY];
+    out->others[KERNEL_CLUSTER_POLICY - KERNEL_REGISTERS] = values[KERNEL_NON_PORTABLE_CLUSTER];
     return STATUS_SUCCESS;
 }
 
-FAKE(NEEDS_CONTEXT, cudaKernelSetAttributeForDevice, struct symbol *kernel, int attribute,
-     int value)
+FAKE(NEEDS_DRIVER, cudaFuncGetName, const char **name, const void *function)
 {
-    return kernel_set_attribute(kernel, attribute, value);
+    struct symbol *kernel;
+
+    return runtime_kernel(&kernel, function) ?: kernel_name(name, kernel);
+}
+
+FAKE(NEEDS_DRIVER, cudaKernelSetAttributeForDevice, struct symbol *kernel, int attribute, int value,
+     int ordinal)
+{
+    return context_admit_device(WORLD_NVIDIA, ordinal)
+               ?: kernel_set_attribute(kernel, attribute, value);
 }

@@ -74,22 +74,33 @@ void hide_symbols(const struct object *object, const struct library *library)
         edit_exports(object, hide, driver);
 }
 
+/* The preload's function that wraps an export, or NULL. */
+static const char *wrapper_of(const char *name, int driver)
+{
+    if (strncmp(name, "PyInit_", strlen("PyInit_")) == 0)
+        return "gpufault_wrap_module";
+    if (!driver || strncmp(name, "cupti", strlen("cupti")) != 0)
+        return NULL;
+    if (strcmp(name, "cuptiGetResultString") == 0 || strcmp(name, "cuptiGetErrorMessage") == 0)
+        return "gpufault_wrap_cupti_text";
+    return strcmp(name, "cuptiGetVersion") == 0 ? "gpufault_wrap_cupti_version"
+                                                : "gpufault_wrap_cupti";
+}
+
 static void wrap(const struct object *object, const char *name, Elf64_Sym *symbol, int driver)
 {
-    bool is_module = strncmp(name, "PyInit_", strlen("PyInit_")) == 0;
+    const char *wrapper =
+        ELF64_ST_TYPE(symbol->st_info) == STT_FUNC ? wrapper_of(name, driver) : NULL;
     struct wrapped {
         unsigned char code[JUMP_SIZE], thunk[JUMP_THUNK_SIZE];
         struct jump_slot slot;
-    } *wrapped = is_module || (driver && strcmp(name, "cuptiGetVersion") == 0)
-                     ? bare_allocate(sizeof *wrapped)
-                     : NULL;
+    } *wrapped = wrapper ? bare_allocate(sizeof *wrapped) : NULL;
 
     if (!wrapped)
         return;
-    wrapped->slot =
-        (struct jump_slot){.target = jump_to_resolver,
-                           .wrapper = is_module ? "gpufault_wrap_module" : "gpufault_wrap_cupti",
-                           .original = (void *)(object->base + symbol->st_value)};
+    wrapped->slot = (struct jump_slot){.target = jump_to_resolver,
+                                       .wrapper = wrapper,
+                                       .original = (void *)(object->base + symbol->st_value)};
     jump_encode(wrapped->code, wrapped->thunk, &wrapped->slot);
     __builtin___clear_cache((char *)wrapped, (char *)&wrapped->slot);
     if (bare_protect((uintptr_t)wrapped, sizeof *wrapped, PROT_READ | PROT_EXEC))

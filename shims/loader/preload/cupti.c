@@ -1,5 +1,6 @@
-/* From CUDA 13.2 on, cuptiGetVersion needs the driver's private tables, and JAX will not start
- * without it. We answer from the header that is installed beside the library. */
+/* CUPTI needs the driver's private tables, and from CUDA 13.2 on each of its functions recurses
+ * without end when they are refused. So we fail its calls ourselves. JAX will not start without
+ * cuptiGetVersion, which we answer from the header that is installed beside the library. */
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,8 +39,37 @@ static int get_version(uint32_t *version)
     return real_get_version(version);
 }
 
-void *gpufault_wrap_cupti(void *original)
+void *gpufault_wrap_cupti_version(void *original)
 {
     real_get_version = (int (*)(uint32_t *))original;
     return (void *)get_version;
+}
+
+enum { INVALID_PARAMETER = 1, NOT_INITIALIZED = 15 };
+
+static int refuse(void)
+{
+    return NOT_INITIALIZED;
+}
+
+void *gpufault_wrap_cupti(void *original)
+{
+    (void)original;
+    return (void *)refuse;
+}
+
+static int get_text(int result, const char **text)
+{
+    if (!text)
+        return INVALID_PARAMETER;
+    *text = !result                     ? "CUPTI_SUCCESS"
+            : result == NOT_INITIALIZED ? "CUPTI_ERROR_NOT_INITIALIZED"
+                                        : "CUPTI_ERROR_UNKNOWN";
+    return 0;
+}
+
+void *gpufault_wrap_cupti_text(void *original)
+{
+    (void)original;
+    return (void *)get_text;
 }

@@ -26,6 +26,8 @@ enum style {
     HEX2,
     HEX4,
     HEX8,
+    HEX16,
+    ACTIVE, /* whether the bit `selector` is set */
     PSTATE,
     PAIR,
     RELEASE,
@@ -52,6 +54,9 @@ struct smi_field {
 #define POWER(function, offset) function, OUT, 0, offset, WATTS, "W", NULL
 #define ECC(selector) "nvmlDeviceGetTotalEccErrors", ECC_COUNTER, selector, 0, WIDE, "", NULL
 #define COUNT(function, offset, unit) function, OUT, 0, offset, NUMBER, unit, NULL
+#define REASON(name, bit)                                                                          \
+    "clocks_event_reasons." name, "clocks_throttle_reasons." name,                                 \
+        "nvmlDeviceGetCurrentClocksThrottleReasons", OUT, bit, 0, bit ? ACTIVE : HEX16, "", NULL
 #define WORDS(function) function, TEXT, 0, 0, STRING, "", NULL
 
 /* clang-format off */
@@ -101,6 +106,15 @@ static const struct smi_field fields[] = {
      "Default|Exclusive_Thread|Prohibited|Exclusive_Process"},
     {"fan.speed", NULL, COUNT("nvmlDeviceGetFanSpeed", 0, "%")},
     {"pstate", NULL, "nvmlDeviceGetPerformanceState", OUT, 0, 0, PSTATE, "", NULL},
+    {REASON("active", 0)},
+    {REASON("gpu_idle", 0x1)},
+    {REASON("applications_clocks_setting", 0x2)},
+    {REASON("sw_power_cap", 0x4)},
+    {REASON("hw_slowdown", 0x8)},
+    {REASON("sync_boost", 0x10)},
+    {REASON("sw_thermal_slowdown", 0x20)},
+    {REASON("hw_thermal_slowdown", 0x40)},
+    {REASON("hw_power_brake_slowdown", 0x80)},
     {"memory.total", NULL, MEMORY(total)},
     {"memory.reserved", NULL, MEMORY(reserved)},
     {"memory.used", NULL, MEMORY(used)},
@@ -255,6 +269,12 @@ static void write_value(const struct smi_field *field, const char *bytes, char *
     case HEX4:
     case HEX8:
         snprintf(text, SMI_TEXT, "0x%0*X", 2 << (field->style - HEX2), number);
+        break;
+    case HEX16:
+        snprintf(text, SMI_TEXT, "0x%016" PRIX64, wide);
+        break;
+    case ACTIVE:
+        snprintf(text, SMI_TEXT, "%s", wide & field->selector ? "Active" : "Not Active");
         break;
     case PAIR:
         snprintf(text, SMI_TEXT, "%u.%u", number, (uint32_t)(wide >> 32));

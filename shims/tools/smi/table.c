@@ -122,8 +122,12 @@ static void print_head(const struct table *table, const char *driver)
 
     printf("%-31.24s\n", ctime(&now));
     print_rule(table, "+-+");
-    printf("| NVIDIA-SMI %-*sDriver Version: %-*sCUDA Version: %-9s|\n", layout->version, driver,
-           layout->driver, driver, smi_read("_cuda", 0).text);
+    if (table->branch >= 610)
+        printf("| NVIDIA-SMI %-23sKMD Version: %-14sCUDA UMD Version: %-9s|\n", driver, driver,
+               smi_read("_cuda", 0).text);
+    else
+        printf("| NVIDIA-SMI %-*sDriver Version: %-*sCUDA Version: %-9s|\n", layout->version,
+               driver, layout->driver, driver, smi_read("_cuda", 0).text);
     print_rule(table, table->branch >= 580 ? "+-++" : "|-++");
     printf("|%s| Bus-Id%*s | Volatile Uncorr. ECC |\n",
            layout->since ? " GPU  Name                 Persistence-M "

@@ -120,11 +120,13 @@ static gboolean read_shard(struct results *results, const json_t *object, GError
 {
     const json_t *index = json_object_get(object, "index");
     const json_t *count = json_object_get(object, "count");
+    const json_t *selection = json_object_get(object, "selection");
 
+    results->selection = json_integer_value(selection);
     results->shard = json_integer_value(index);
     results->shard_count = json_integer_value(count);
     if (!is_unsigned(index) || !is_unsigned(count) || !results->shard ||
-        results->shard > results->shard_count)
+        results->shard > results->shard_count || (selection && !is_unsigned(selection)))
         return damaged(error, "shard");
     return TRUE;
 }

@@ -91,8 +91,8 @@ void write_json(FILE *out, const struct results *results)
                            " \"summary\": {\"passed\": %zu, \"failed\": %zu, \"skipped\": %zu},\n",
             RESULTS_VERSION, summary.passed, summary.failed, summary.skipped);
     if (results->shard)
-        fprintf(out, " \"shard\": {\"index\": %u, \"count\": %u},\n", results->shard,
-                results->shard_count);
+        fprintf(out, " \"shard\": {\"index\": %u, \"count\": %u, \"selection\": %u},\n",
+                results->shard, results->shard_count, results->selection);
     if (results->interrupted)
         fputs(" \"interrupted\": true,\n", out);
     if (results->coverage)

@@ -82,13 +82,27 @@ static void put_counts(FILE *out, size_t tests, const size_t *count)
             count[OUTCOME_ERROR], count[OUTCOME_SKIPPED] + count[OUTCOME_XFAILED]);
 }
 
+/* Without it, a job that was cut short would show as all green. */
+static void put_interruption(FILE *out)
+{
+    fputs("  <testsuite name=\"gpufault\"", out);
+    put_counts(out, 1, (size_t[OUTCOME_COUNT]){[OUTCOME_ERROR] = 1});
+    fputs("    <testcase classname=\"gpufault\" name=\"interrupted\"><error type=\"interrupted\" "
+          "message=\"the run was interrupted, so cases are missing\"/></testcase>\n"
+          "  </testsuite>\n",
+          out);
+}
+
 void write_junit(FILE *out, const struct results *results)
 {
     struct result **cases = (struct result **)results->cases->pdata;
     size_t total = results->cases->len;
+    size_t outcomes[OUTCOME_COUNT];
 
+    memcpy(outcomes, results->outcomes, sizeof outcomes);
+    outcomes[OUTCOME_ERROR] += !!results->interrupted;
     fputs(JUNIT_SIGNATURE, out);
-    put_counts(out, total, results->outcomes);
+    put_counts(out, total + !!results->interrupted, outcomes);
     for (size_t start = 0, end = 0; start < total; start = end) {
         const char *suite = suite_name(cases[start]);
         size_t count[OUTCOME_COUNT] = {0};
@@ -102,5 +116,7 @@ void write_junit(FILE *out, const struct results *results)
             put_case(out, cases[i]);
         fputs("  </testsuite>\n", out);
     }
+    if (results->interrupted)
+        put_interruption(out);
     fputs("</testsuites>\n", out);
 }

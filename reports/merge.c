@@ -6,7 +6,8 @@
 #include "reports/json_read.h"
 
 struct shard {
-    unsigned count, index;
+    unsigned count, selection, index;
+    const char *folder;
 };
 
 struct merge {
@@ -71,7 +72,7 @@ static gboolean add_report(struct merge *merge, const char *folder, GError **err
     if (part->coverage)
         add_coverage(merge->whole, part->coverage);
     if (part->shard) {
-        struct shard shard = {part->shard_count, part->shard};
+        struct shard shard = {part->shard_count, part->selection, part->shard, folder};
 
         g_array_append_val(merge->shards, shard);
         *(part->coverage ? &merge->covered : &merge->bare) = folder;
@@ -83,7 +84,34 @@ static int compare_shards(const void *left, const void *right)
 {
     const struct shard *a = left, *b = right;
 
-    return a->count != b->count ? (int)a->count - (int)b->count : (int)a->index - (int)b->index;
+    if (a->count != b->count)
+        return (int)a->count - (int)b->count;
+    if (a->selection != b->selection)
+        return (int)a->selection - (int)b->selection;
+    return (int)a->index - (int)b->index;
+}
+
+/* A shard of another run in its place would lose cases without a trace. */
+static gboolean fail_missing(const GArray *shards, const struct shard *missing, GError **error)
+{
+    const char *stranger = NULL;
+
+    for (unsigned i = 0; i < shards->len; i++) {
+        const struct shard *shard = &g_array_index(shards, struct shard, i);
+
+        if (shard->count == missing->count && shard->index == missing->index &&
+            shard->selection != missing->selection)
+            stranger = shard->folder;
+    }
+    if (stranger)
+        g_set_error(error, REPORTS_ERROR, 0,
+                    "incomplete set of shards: %u/%u of the run in '%s' is missing; '%s' was run "
+                    "with other cases or options",
+                    missing->index, missing->count, missing->folder, stranger);
+    else
+        g_set_error(error, REPORTS_ERROR, 0, "incomplete set of shards: %u/%u is missing",
+                    missing->index, missing->count);
+    return FALSE;
 }
 
 /* Several runs may be joined at once, so each shard of N must be there equally often. */
@@ -91,7 +119,7 @@ static gboolean check_shards(GArray *shards, GError **error)
 {
     g_array_sort(shards, compare_shards);
     for (unsigned at = 0; at < shards->len;) {
-        struct shard wanted = {.count = g_array_index(shards, struct shard, at).count};
+        struct shard wanted = g_array_index(shards, struct shard, at);
         unsigned runs = 0;
 
         for (wanted.index = 1; wanted.index <= wanted.count; wanted.index++) {
@@ -105,9 +133,9 @@ static gboolean check_shards(GArray *shards, GError **error)
                 runs = copies;
             if (copies && copies == runs)
                 continue;
-            g_set_error(error, REPORTS_ERROR, 0, "incomplete set of shards: %u/%u is missing",
-                        copies > runs ? 1 : wanted.index, wanted.count);
-            return FALSE;
+            if (copies > runs)
+                wanted.index = 1;
+            return fail_missing(shards, &wanted, error);
         }
     }
     return TRUE;

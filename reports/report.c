@@ -44,6 +44,7 @@ struct report *report_begin(const struct report_options *options, GError **error
     report->collector = collector;
     report->results = results_new();
     report->results->shard = options->shard;
+    report->results->selection = options->selection;
     report->results->shard_count = options->shard_count;
     console_init(&report->console);
     return report;

@@ -9,6 +9,7 @@ struct report_options {
     const char *coverage;        /* --coverage BUILD_DIR, or NULL */
     double fail_under;           /* --fail-under, or 0. One shard leaves the check to `merge` */
     unsigned shard, shard_count; /* --shard I/N, or both 0 */
+    guint32 selection;           /* a hash of the cases and options that the shards divide */
     gboolean merges;             /* cases and coverage come from report_merge() */
     gboolean totals_only; /* the command prints its findings itself, before report_finish() */
 };

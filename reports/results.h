@@ -48,6 +48,7 @@ struct results {
     GPtrArray *cases; /* struct result *, whose texts are valid UTF-8 and never NULL */
     size_t outcomes[OUTCOME_COUNT];
     unsigned shard, shard_count; /* from 1; both 0 for a whole run */
+    guint32 selection;           /* of a shard: equal in all shards of one run */
     gboolean interrupted;
     struct coverage *coverage; /* owned; NULL if it was not measured */
     GStringChunk *texts;

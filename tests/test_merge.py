@@ -43,6 +43,16 @@ def test_the_shards_of_several_runs_and_whole_reports_join(tmp_path):
     assert "shard" not in results(tmp_path / "out")
 
 
+@pytest.mark.parametrize("second", ["--filter [12] a.yaml", "b.yaml", "a.yaml b.yaml"])
+def test_a_shard_of_another_run_is_refused(tmp_path, second):
+    for name in "a.yaml", "b.yaml":
+        (tmp_path / name).write_text("matrix: {n: [1, 2, 3, 4]}\nsteps: [run: ['true']]")
+    gpufault("test", "--shard=1/2", "--report=1", "a.yaml", cwd=tmp_path, status=0)
+    gpufault("test", "--shard=2/2", "--report=2", *second.split(), cwd=tmp_path, status=0)
+    done = merge(tmp_path, tmp_path / "1", tmp_path / "2", status=2)
+    assert "was run with other cases or options" in done.stderr
+
+
 def test_a_repeated_case_is_refused_with_both_folders(tmp_path):
     a = write_report(tmp_path / "a", [case("x"), case("twice")])
     b = write_report(tmp_path / "b", [case("twice", "failed")])

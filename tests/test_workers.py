@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+import xml.etree.ElementTree as ElementTree
 
 import pytest
 from scenario_support import PREDICATES, scenario, survivors, write
@@ -152,6 +153,9 @@ def test_an_interruption_ends_every_process_removes_the_folder_and_reports(tmp_p
     assert not os.path.exists((tmp_path / "has_gpu").read_text().strip())
     assert list((tmp_path / "tmp").iterdir()) == []
     assert "stuck[has_gpu]" in (tmp_path / "report/results.json").read_text()
+    junit = ElementTree.parse(tmp_path / "report/junit.xml").getroot()
+    assert [error.get("type") for error in junit.iter("error")] == ["interrupted"]
+    assert (junit.get("errors"), junit.get("tests")) == ("1", str(len(junit.findall("*/testcase"))))
 
 
 def test_nothing_outlives_a_harness_that_is_killed(tmp_path):

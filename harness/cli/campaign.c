@@ -224,6 +224,28 @@ static int finish(struct campaign *campaign, GError **error)
     return campaign->has_no_sweep ? CLI_USAGE : status;
 }
 
+static void add_to_hash(GChecksum *hash, const char *text)
+{
+    g_checksum_update(hash, (const guchar *)(text ?: ""), -1);
+    g_checksum_update(hash, (const guchar *)"", 1);
+}
+
+/* Of what decides a shard's cases, so that `merge` can tell the shards of different runs apart. */
+static guint32 hash_selection(const struct campaign_options *options,
+                              const struct campaign_source *source)
+{
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_SHA256);
+
+    add_to_hash(hash, source->command);
+    add_to_hash(hash, options->flags.filter);
+    add_to_hash(hash, options->flags.per_site);
+    for (char **pattern = options->flags.functions; pattern && *pattern; pattern++)
+        add_to_hash(hash, *pattern);
+    for (unsigned index = 0; index < source->count; index++)
+        add_to_hash(hash, source->name(source->data, index));
+    return g_str_hash(g_checksum_get_string(hash)) & G_MAXINT;
+}
+
 int campaign_run(const struct campaign_options *options, const struct campaign_source *source)
 {
     g_autoptr(GError) error = NULL;
@@ -231,10 +253,13 @@ int campaign_run(const struct campaign_options *options, const struct campaign_s
     g_autoptr(GPtrArray) plans = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_plan_free);
     struct campaign campaign = {options, source, .is_selected = is_selected, .plans = plans};
     struct runner_options runner_options = options->runner;
+    struct report_options report_options =
+        options->list ? (struct report_options){0} : options->report;
     int status = CLI_USAGE;
 
-    campaign.report = runner_options.report =
-        report_begin(options->list ? &(struct report_options){0} : &options->report, &error);
+    if (report_options.shard_count)
+        report_options.selection = hash_selection(options, source);
+    campaign.report = runner_options.report = report_begin(&report_options, &error);
     if (campaign.report) {
         campaign.runner =
             runner_new(&runner_options, &(struct runner_client){prepare, conclude, &campaign});

@@ -181,7 +181,8 @@ def test_the_action_builds_gpufault_and_runs_a_shard(source, tmp_path):
     (tmp_path / "my scenarios").mkdir()
     (tmp_path / "my scenarios/s.yaml").write_text(SCENARIO)
     clean("bash", "-ec", step["run"], cwd=tmp_path, env=runner)
-    assert results(tmp_path / "gpufault-report")["shard"] == {"index": 1, "count": 2}
+    shard = results(tmp_path / "gpufault-report")["shard"]
+    assert (shard["index"], shard["count"]) == (1, 2)
     assert "0 failed" in (tmp_path / "summary").read_text()
     check_runs_a_scenario((tmp_path / "path").read_text().strip() + "/gpufault", tmp_path)
 

@@ -166,3 +166,9 @@ def test_gpustat_and_nvitop_read_the_machine_without_meeting_anything_unmodelled
     monitor = under(flags, sys.executable, "-m", "nvitop", "--once", status=0)
     assert "RTX 4090" in monitor.stdout and "1g.10gb" in monitor.stdout
     assert "gpufault:" not in done.stderr + monitor.stderr
+
+
+def test_the_trace_shows_a_device_index_as_a_number():
+    script = "import pynvml; pynvml.nvmlInit(); pynvml.nvmlDeviceGetHandleByIndex(0)"
+    done = under("--gpu t4 --trace", sys.executable, "-c", script, status=0)
+    assert "nvmlDeviceGetHandleByIndex_v2(0, [" in done.stderr

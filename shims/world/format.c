@@ -79,6 +79,13 @@ static void add_output(struct line *line, enum api_kind kind, uint64_t value, bo
     add(line, "]");
 }
 
+/* NVML names a device by a handle, except where it hands one out. */
+static bool numbers_devices(const struct api_function *row, unsigned function)
+{
+    return row->api != API_NVML || function == FUNCTION_nvmlDeviceGetHandleByIndex ||
+           function == FUNCTION_nvmlDeviceGetHandleByIndex_v2;
+}
+
 static void add_argument(struct line *line, const struct api_function *row,
                          const struct world_call *call, unsigned at, const uintptr_t *live)
 {
@@ -89,7 +96,7 @@ static void add_argument(struct line *line, const struct api_function *row,
 
     if (kind >= API_OUT_INT)
         add_output(line, kind, value, filled, live);
-    else if (kind == API_INT || (kind == API_DEVICE && row->api != API_NVML))
+    else if (kind == API_INT || (kind == API_DEVICE && numbers_devices(row, call->function)))
         add(line, "%d", (int)value);
     else if (kind == API_DIM3)
         add(line, "{%u, %u", (unsigned)value, (unsigned)(value >> 32));

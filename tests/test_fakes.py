@@ -159,3 +159,9 @@ def test_hip_hands_out_its_functions_by_name_and_version():
         assert (hip.hipSetDevice(1), hip.hipGetStreamDeviceId(None)) == (0, 1)"""
     machine = "--gpu mi300x:count=2 --fault missing:symbol=hipFree"
     on(machine, sys.executable, "-c", script, status=0)
+
+
+def test_a_misspelt_missing_symbol_is_refused_unless_it_is_another_librarys():
+    done = on("--fault missing:symbol=cuInitt", "true", status=125)
+    assert "did you mean 'cuInit'" in done.stderr
+    on("--fault missing:symbol=cublasCreate_v2", "true", status=0)

@@ -33,6 +33,15 @@ GStrv catalog_fault_names(void)
     return copy;
 }
 
+/* Any library's symbol may go missing, but one of the faked APIs can be checked for a slip. */
+static gboolean check_symbol(const char *name, GError **error)
+{
+    if (!g_regex_match_simple("^(cu|cuda|hip|nvml)[A-Z]\\w*$", name, G_REGEX_RAW, 0))
+        return TRUE;
+    g_autoptr(GArray) ids = functions_match(name, error);
+    return ids != NULL;
+}
+
 static gboolean add_missing(struct world_faults *faults, const GArray *fields, unsigned *offset,
                             GError **error)
 {
@@ -52,6 +61,8 @@ static gboolean add_missing(struct world_faults *faults, const GArray *fields, u
         *offset = field->value_offset;
         if (!field->value || !*field->value || strlen(field->value) >= size)
             return fields_fail(error, "'%s' needs a name of 1 to %zu bytes", field->key, size - 1);
+        if (!library && !check_symbol(field->value, error))
+            return FALSE;
         if (*count == WORLD_MAX_MISSING)
             return fields_fail(error, "the limit is %d of missing:%s", WORLD_MAX_MISSING,
                                field->key);

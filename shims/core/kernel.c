@@ -216,7 +216,7 @@ static int check_cluster(const int values[KERNEL_ATTRIBUTE_COUNT], const struct 
 {
     struct dim3 grid = launch->grid, cluster = cluster_of(values, launch);
 
-    if (volume(cluster) <= 1)
+    if (!cluster.x || !cluster.y || !cluster.z)
         return STATUS_SUCCESS;
     if (volume(cluster) > largest_cluster(values) || grid.x % cluster.x || grid.y % cluster.y ||
         grid.z % cluster.z)

@@ -74,7 +74,9 @@ void *jump_resolve(struct jump_slot *slot)
 
     if (!target) {
         world_note(audit_world, WORLD_NOTE_ERROR,
-                   "a statically linked CUDA runtime needs the fake libcudart, which did not load");
+                   "a statically linked CUDA runtime needs the fake libcudart, which did not load "
+                   "or lacks a function; "
+                   "to take either away with 'missing:', link the program with '-cudart shared'");
         BARE(exit_group, 125);
     }
     return slot->target = target;

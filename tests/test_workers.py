@@ -8,7 +8,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 from scenario_support import PREDICATES, scenario, survivors, write
-from support import BUILD, GPUFAULT
+from support import BUILD, GPUFAULT, run
 
 EAGER = """
 library: ${{ env.BUILD }}/tests/subjects/libeager.so
@@ -156,6 +156,15 @@ def test_an_interruption_ends_every_process_removes_the_folder_and_reports(tmp_p
     junit = ElementTree.parse(tmp_path / "report/junit.xml").getroot()
     assert [error.get("type") for error in junit.iter("error")] == ["interrupted"]
     assert (junit.get("errors"), junit.get("tests")) == ("1", str(len(junit.findall("*/testcase"))))
+
+
+@pytest.mark.parametrize(
+    ("limit", "status", "says"), [(80, 0, "40 passed"), (40, 2, "raise 'ulimit -n'")]
+)
+def test_jobs_fit_the_limit_on_open_files(tmp_path, limit, status, says):
+    write(tmp_path, f"matrix: {{n: {list(range(40))}}}", "steps: [run: ['true']]")
+    script = f'ulimit -n {limit} && exec "$0" test --jobs 512 s.yaml 2>&1'
+    assert says in run("sh", "-c", script, GPUFAULT, cwd=tmp_path, status=status).stdout
 
 
 def test_nothing_outlives_a_harness_that_is_killed(tmp_path):

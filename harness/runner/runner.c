@@ -249,13 +249,29 @@ static gboolean run_jobs(struct runner *runner, GError **error)
     return TRUE;
 }
 
-gboolean runner_run(struct runner *runner, GError **error)
+/* The usual soft limit of 1024 is raised where it must be. Past the hard one, fewer jobs run. */
+static gboolean fit_descriptors(unsigned *jobs, GError **error)
 {
+    enum { RESERVED = 64, PER_JOB = 5 };
+    const rlim_t wanted = RESERVED + (rlim_t)*jobs * PER_JOB;
     struct rlimit files;
 
-    /* Each job holds four descriptors, and the usual soft limit is 1024. */
-    if (runner->options.jobs > 64 && getrlimit(RLIMIT_NOFILE, &files) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){MIN(files.rlim_max, 16384), files.rlim_max});
+    if (getrlimit(RLIMIT_NOFILE, &files) != 0 || files.rlim_cur >= wanted)
+        return TRUE;
+    files.rlim_cur = MIN(files.rlim_max, wanted);
+    if (files.rlim_cur < RESERVED + PER_JOB || setrlimit(RLIMIT_NOFILE, &files) != 0) {
+        g_set_error(error, HARNESS_ERROR, 0, "cannot open %d files at once; raise 'ulimit -n'",
+                    RESERVED + PER_JOB);
+        return FALSE;
+    }
+    *jobs = (files.rlim_cur - RESERVED) / PER_JOB;
+    return TRUE;
+}
+
+gboolean runner_run(struct runner *runner, GError **error)
+{
+    if (!fit_descriptors(&runner->options.jobs, error))
+        return FALSE;
     if (!tree_adopt()) {
         g_set_error(error, HARNESS_ERROR, 0, "cannot adopt orphaned processes: %s",
                     g_strerror(errno));

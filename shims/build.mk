@@ -1,6 +1,7 @@
 # What every part of shims/ shares. shims/api/build.mk links the fakes.
 
-SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec $(SHIM_SANITIZER)
+SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec \
+	-fno-semantic-interposition -fno-plt $(SHIM_SANITIZER)
 # For all that a warm worker loads. Each case would bind a lazy symbol again, and each mapping slows
 # its fork, so a file gets two and not five.
 LEAN_LDFLAGS := -Wl,-z,now,-z,noseparate-code,-z,norelro

@@ -11,7 +11,7 @@ $(OBJ)/$(2)$(4)/%.o: %.c
 	mkdir -p $$(@D)
 	$$(COMPILE) -c $$< -o $$@
 
-$(OBJ)/exports/$(2).o: PART_FLAGS = $(SHIM_FLAGS) -DROWS_OF=$(3) -O1 -g0
+$(OBJ)/exports/$(2).o: PART_FLAGS = $(SHIM_FLAGS) -DROWS_OF=$(3) -O1 -foptimize-sibling-calls -g0
 
 $(GEN)/$(2)$(4).map: shims/api/tables/$(2).def shims/api/versions.awk
 	mkdir -p $$(@D)

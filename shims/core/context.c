@@ -150,6 +150,24 @@ int context_ordinal(enum world_vendor vendor)
     return context ? context->ordinal : this_world->machine.current_device;
 }
 
+static inline int write_ordinal(enum world_vendor vendor, int *ordinal)
+{
+    if (!ordinal)
+        return STATUS_INVALID_VALUE;
+    *ordinal = context_ordinal(vendor);
+    return STATUS_SUCCESS;
+}
+
+int context_cuda_device(int *ordinal)
+{
+    return write_ordinal(WORLD_NVIDIA, ordinal);
+}
+
+int context_hip_device(int *ordinal)
+{
+    return write_ordinal(WORLD_AMD, ordinal);
+}
+
 int context_gpu(enum world_vendor vendor, const uintptr_t *argument)
 {
     return platform_gpu(vendor, argument ? (int)*argument : context_ordinal(vendor));

@@ -34,6 +34,10 @@ CORE_EXPORT struct context *context_current(enum world_vendor vendor);
 /* The runtime's current device, which needs no context. */
 CORE_EXPORT int context_ordinal(enum world_vendor vendor);
 
+/* The same as whole handlers, since frameworks ask before every operation. */
+CORE_EXPORT int context_cuda_device(int *ordinal);
+CORE_EXPORT int context_hip_device(int *ordinal);
+
 /* What a front's gpu() answers. */
 CORE_EXPORT int context_gpu(enum world_vendor vendor, const uintptr_t *argument);
 

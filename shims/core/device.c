@@ -32,13 +32,14 @@ int device_attribute(enum world_vendor vendor, int *value, int slot, int ordinal
 }
 
 struct cached {
+    _Alignas(64) char bytes[API_LAYOUT_MAX_SIZE];
     atomic_bool filled;
-    char bytes[API_LAYOUT_MAX_SIZE];
 };
 
 static __attribute__((noinline)) void fill(struct cached *cached, enum api_layout layout,
-                                           struct world_device device, bool busy)
+                                           const struct world_device *record, bool busy)
 {
+    struct world_device device = *record;
     PROCESS_LOCKED;
 
     if (busy)
@@ -59,7 +60,7 @@ int device_properties(enum world_vendor vendor, void *out, enum api_layout layou
     bool busy = is_busy(vendor, ordinal);
     struct cached *cached = &cache[ordinal][busy][layout];
     if (!cached->filled)
-        fill(cached, layout, *device, busy);
+        fill(cached, layout, device, busy);
     memcpy(out, cached->bytes, api_layout_size(layout));
     return STATUS_SUCCESS;
 }

@@ -4,9 +4,11 @@
 
 #include "shims/core/inject.h"
 #include "shims/core/process.h"
-#include "shims/core/record.h"
+#include "shims/core/quick.h"
 
 typedef uintptr_t word;
+
+struct world *_Atomic quick_world;
 
 /* Both ABIs let a function ignore words that it was passed, so two shapes fit every handler. */
 static inline word invoke(const struct handler *handler, const word *a, unsigned count)
@@ -41,33 +43,21 @@ static inline word serve(const struct gate_request *request)
     return error ? (word)error : invoke(request->handler, request->arguments, request->count);
 }
 
-/* The call enters the ring before it runs, so that one which crashes or hangs is there. Racing
- * threads may share an entry: the ring is a hint for people, and a locked add would cost as much as
- * the rest of a query. */
-static inline struct world_call *enter_ring(const struct gate_request *request)
-{
-    uint64_t number = atomic_load_explicit(&this_world->call_count, memory_order_relaxed);
-    struct world_call *call = &this_world->ring[number % WORLD_RING];
-
-    atomic_store_explicit(&this_world->call_count, number + 1, memory_order_relaxed);
-    record_arguments(call, request);
-    return call;
-}
-
 static inline void finish(const struct gate_request *request, word result, bool injected)
 {
     if (request->row.role == API_ROLE_CALL && request->front->finish)
         request->front->finish((int)result, injected);
 }
 
-static __attribute__((noinline)) word serve_watched(const struct gate_request *request)
+static word serve_watched(const struct gate_request *request)
 {
-    struct world_call *in_ring = enter_ring(request), own;
+    struct world_call *in_ring = record_next(this_world), own;
+    record_arguments(in_ring, request->function, request->arguments);
     const struct world_rule *rule = inject_match(request);
     uint32_t actions = rule ? rule->actions : 0;
     word result;
 
-    record_arguments(&own, request);
+    record_arguments(&own, request->function, request->arguments);
     own.injected = actions;
     RECORD_STORE(in_ring->injected, own.injected);
     record_call_site(request);
@@ -94,31 +84,59 @@ static __attribute__((noinline)) word serve_watched(const struct gate_request *r
     return result;
 }
 
+static enum quick_plan plan_of(const struct gate_request *request)
+{
+    const struct api_function *row = &request->row;
+    enum quick_plan plan = QUICK_PLAIN;
+
+    if (!request->front->plans || !request->handler || request->handler->need != NEEDS_DRIVER ||
+        row->role != API_ROLE_CALL || row->parameter_count > 3 ||
+        this_world->recording.trace_path[0] || this_world->recording.calls_path[0])
+        return QUICK_NO;
+    for (unsigned i = 0; i < row->parameter_count; i++) {
+        unsigned kind = row->parameters[i].kind;
+
+        if (kind == API_OUT_INT && i == 0)
+            plan = QUICK_WRITES_INT;
+        else if (kind == API_OUT_INT || kind == API_OUT_SIZE || kind == API_OUT_POINTER)
+            return QUICK_NO;
+    }
+    return plan;
+}
+
+/* Not in a child forked after the plans were made, to which they may not apply. */
+static void make_plan(const struct gate_request *request)
+{
+    static atomic_bool made_any;
+    enum quick_plan plan = plan_of(request);
+
+    if (!plan)
+        return;
+    request->front->plans[request->function] = plan;
+    if (!made_any && !atomic_exchange(&made_any, true))
+        quick_world = this_world;
+}
+
 word gate_call(const struct front *front, unsigned function, const struct handler *handler,
                const word *arguments, unsigned count, const void *caller)
 {
-    struct world *world = this_world ? this_world : core_world();
+    struct world_function *shared = &core_world()->functions[function];
     const struct gate_request request = {front, handler,  arguments,
                                          count, function, api_function(function)};
-    struct world_function *shared = &world->functions[function];
+    uint64_t earlier = atomic_fetch_add_explicit(&shared->calls, 1, memory_order_relaxed);
 
-    atomic_fetch_add_explicit(&shared->calls, 1, memory_order_relaxed);
     /* Importing PyTorch registers 35,000 things, which would drown the trace. */
     if (request.row.role == API_ROLE_REGISTER && !shared->rules)
         return serve(&request);
-    if (!atomic_load_explicit(&process_touched, memory_order_relaxed) &&
-        request.row.role != API_ROLE_REGISTER) {
+    if (request.row.role != API_ROLE_REGISTER && !process_touched) {
         process_touched = true;
         core_catch_crashes();
     }
     this_thread.caller = caller;
     this_thread.function = function;
-    if (shared->rules || world->recording.trace_path[0] || world->recording.calls_path[0])
-        return serve_watched(&request);
-
-    struct world_call *call = enter_ring(&request);
-    word result = serve(&request);
-    finish(&request, result, false);
-    record_result(call, &request, (int)result);
+    word result = serve_watched(&request);
+    /* A case that makes each call once is spared the plans' page. */
+    if (earlier && !result && !shared->rules)
+        make_plan(&request);
     return result;
 }

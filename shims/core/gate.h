@@ -27,6 +27,9 @@ struct front {
     int (*gpu)(const uintptr_t *argument);
     /* Sees each result of an API_ROLE_CALL function, for the last-error rules. May be NULL. */
     void (*finish)(int result, bool injected);
+    /* quick_plans, if a call that needs the driver stays admitted until a fault or a fork, and
+     * finish() ignores a success. Otherwise NULL. */
+    _Atomic uint8_t *plans;
 };
 
 extern __attribute__((visibility("hidden"))) const struct front front;

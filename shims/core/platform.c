@@ -34,7 +34,9 @@ int platform_cuda_driver(void)
 {
     const struct world_faults *faults = &this_world->faults;
 
-    if (faults->machine & WORLD_STUB_DRIVER || libcuda_is_missing(faults))
+    /* A `fault` step cannot take away a library that is in use. */
+    if (faults->machine & WORLD_STUB_DRIVER ||
+        (platforms[WORLD_NVIDIA].state && libcuda_is_missing(faults)))
         return 0;
     return world_driver(&this_world->machine, faults);
 }

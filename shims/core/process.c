@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "shims/core/platform.h"
+#include "shims/core/quick.h"
 
 __thread struct thread this_thread;
 struct world *this_world;
@@ -39,6 +40,8 @@ static void after_fork_in_child(void)
     /* The lock knows its owner by a thread id that the child does not have. */
     lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     platform_forked();
+    if (quick_world)
+        quick_world = NULL;
 }
 
 static const char *world_path(void)

@@ -13,13 +13,29 @@ static inline unsigned record_value_count(const struct gate_request *request)
     return count < WORLD_CALL_VALUES ? count : WORLD_CALL_VALUES;
 }
 
-static inline void record_arguments(struct world_call *call, const struct gate_request *request)
+/* A call enters the ring before it runs, so that one which crashes or hangs is there. Racing
+ * threads may share an entry: the ring is a hint for people. */
+static inline struct world_call *record_next(struct world *world)
 {
-    RECORD_STORE(call->function, request->function);
+    uint64_t number = atomic_load_explicit(&world->call_count, memory_order_relaxed);
+
+    atomic_store_explicit(&world->call_count, number + 1, memory_order_relaxed);
+    return &world->ring[number % WORLD_RING];
+}
+
+static inline void record_start(struct world_call *call, unsigned function)
+{
+    RECORD_STORE(call->function, function);
     RECORD_STORE(call->injected, 0);
     RECORD_STORE(call->returned, 0);
-    for (unsigned i = 0; i < record_value_count(request); i++)
-        RECORD_STORE(call->values[i], request->arguments[i]);
+}
+
+static inline void record_arguments(struct world_call *call, unsigned function,
+                                    const uintptr_t arguments[WORLD_CALL_VALUES])
+{
+    record_start(call, function);
+    for (unsigned i = 0; i < WORLD_CALL_VALUES; i++)
+        RECORD_STORE(call->values[i], arguments[i]);
 }
 
 static inline void record_result(struct world_call *call, const struct gate_request *request,

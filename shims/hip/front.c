@@ -1,5 +1,6 @@
 /* libamdhip64: initialisation, versions, devices and the last error. */
 #include "shims/core/device.h"
+#include "shims/core/quick.h"
 #include "shims/runtime/runtime.h"
 
 static int version(void)
@@ -35,7 +36,7 @@ static void finish(int result, bool injected)
         *core_last_error(API_HIP, FRONT_MAJOR) = result;
 }
 
-const struct front front = {API_HIP, admit, gpu, finish};
+const struct front front = {API_HIP, admit, gpu, finish, FRONT_MAJOR >= 7 ? quick_plans : NULL};
 
 /* HIP 6 reports whatever keeps it from finding a registered kernel as a bad function. */
 int runtime_no_image_error(void)
@@ -144,17 +145,11 @@ FAKE(NEEDS_DRIVER, hipDeviceGetAttribute, int *value, int attribute, int ordinal
     return device_attribute(WORLD_AMD, value, slot, ordinal);
 }
 
-FAKE(NEEDS_DRIVER, hipCtxGetDevice, int *ordinal)
-{
-    if (!ordinal)
-        return STATUS_INVALID_VALUE;
-    *ordinal = context_ordinal(WORLD_AMD);
-    return STATUS_SUCCESS;
-}
-
 FAKE(NEEDS_NOTHING, hipGetStreamDeviceId, const struct stream *stream)
 {
     int ordinal;
 
     return admit(NEEDS_CONTEXT) || stream_ordinal(stream, &ordinal) ? -1 : ordinal;
 }
+
+FAKE_AS(NEEDS_DRIVER, hipCtxGetDevice, context_hip_device);

@@ -2,14 +2,6 @@
 #include "shims/core/memory.h"
 #include "shims/runtime/runtime.h"
 
-RUNTIME(NEEDS_DRIVER, GetDevice, int *ordinal)
-{
-    if (!ordinal)
-        return STATUS_INVALID_VALUE;
-    *ordinal = context_ordinal(RUNTIME_VENDOR);
-    return STATUS_SUCCESS;
-}
-
 RUNTIME(NEEDS_DRIVER, SetDevice, int ordinal)
 {
     struct context *context;
@@ -49,6 +41,7 @@ RUNTIME(NEEDS_DRIVER, GetDeviceFlags, unsigned *flags)
     return STATUS_SUCCESS;
 }
 
+RUNTIME_AS(NEEDS_DRIVER, GetDevice, (RUNTIME_IS_CUDA ? context_cuda_device : context_hip_device));
 RUNTIME_AS(NEEDS_CONTEXT, DeviceSynchronize, memory_synchronize);
 RUNTIME_AS(NEEDS_CONTEXT, DeviceGetLimit, context_get_limit);
 RUNTIME_AS(NEEDS_CONTEXT, DeviceSetLimit, context_set_limit);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { ROUNDS = 40, CALLS = 100000 };
+enum { ROUNDS = 1000, CALLS = 2000 };
 
 static double now(void)
 {

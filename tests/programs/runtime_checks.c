@@ -109,7 +109,8 @@ static int first_major(void)
 CHECK(a_child_forked_after_initialisation_can_only_count, "h100")
 {
     IS(in_child(first_major), 9);
-    IS(device_count(), 1);
+    for (int i = 0; i < 3; i++)
+        IS(device_count(), 1);
     IS(in_child(first_major), cudaErrorInitializationError);
     IS(in_child(device_count), 1);
 }
@@ -120,6 +121,18 @@ CHECK(a_child_forked_after_a_bare_cuinit_cannot_count, "h100")
 
     OK(initialise(0));
     IS(in_child(device_count), cudaErrorInitializationError);
+}
+
+CHECK(a_repeated_query_still_meets_a_later_fault_and_keeps_its_error, "h100")
+{
+    for (int i = 0; i < 3; i++)
+        IS(major_of(0), 9);
+    IS(major_of(1), -cudaErrorInvalidDevice);
+    IS(cudaGetLastError(), cudaErrorInvalidDevice);
+    OK(system("\"$BUILD/bin/gpufault\" inject cudaDeviceGetAttribute:value=3"));
+    IS(major_of(0), 3);
+    OK(system("\"$BUILD/bin/gpufault\" inject no-gpu"));
+    IS(major_of(0), -cudaErrorNoDevice);
 }
 
 CHECK(a_lost_gpu_leaves_the_others_working, "--gpu h100:count=2 --fault gpu-lost:device=1")

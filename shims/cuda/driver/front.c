@@ -24,7 +24,7 @@ static int gpu(const uintptr_t *argument)
     return context_gpu(WORLD_NVIDIA, argument);
 }
 
-const struct front front = {API_CUDA, admit, gpu, intruder_watch};
+const struct front front = {API_CUDA, admit, gpu, intruder_watch, NULL};
 
 FAKE(NEEDS_NOTHING, cuInit, unsigned flags)
 {

@@ -1,4 +1,5 @@
 /* libcudart: initialisation, versions, and the last error. */
+#include "shims/core/quick.h"
 #include "shims/cuda/runtime/cudart.h"
 
 static atomic_bool has_started; /* in this process, or in one that it was forked from */
@@ -40,7 +41,7 @@ static void finish(int result, bool injected)
         *core_last_error(API_CUDART, FRONT_MAJOR) = result;
 }
 
-const struct front front = {API_CUDART, admit, gpu, finish};
+const struct front front = {API_CUDART, admit, gpu, finish, quick_plans};
 
 int runtime_no_image_error(void)
 {

@@ -108,7 +108,7 @@ def test_a_sanitized_program(sanitizer):
 
 def test_the_room_for_a_sanitizer_is_not_passed_on():
     sanitized = compiled("load.c", "-D_GNU_SOURCE", "-fsanitize=thread")
-    shell = on(THREE, "sh", "-c", "echo $GLIBC_TUNABLES", env={"LD_PRELOAD": "libjemalloc.so.2"})
+    shell = on(THREE, "env", "LD_PRELOAD=libjemalloc.so.2", "sh", "-c", "echo $GLIBC_TUNABLES")
     assert on(THREE, sanitized, "execvp").stdout == FOUND
     assert shell.stdout == "\n"
 

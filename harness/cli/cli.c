@@ -71,9 +71,11 @@ gboolean cli_parse(const struct command *command, const char *examples,
         return FALSE;
     }
     if (help) {
-        g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);
+        char *text = g_option_context_get_help(context, TRUE, NULL);
         printf("Usage: gpufault %s %s\n\n%s\n\nOptions:\n%sExamples:\n%s", command->name,
                command->usage, command->summary, strstr(text, "  -"), examples);
+        g_free(text);
+        g_option_context_free(context);
         exit(CLI_OK);
     }
 

@@ -23,7 +23,11 @@ static int show_main(int argc, char **argv)
 
     g_autoptr(GArray) profiles = profiles_resolve(argv[1], NULL, &offset, &error);
     if (!profiles) {
-        cli_error("'%.200s', column %u: %s", argv[1], offset + 1, error->message);
+        /* A profile's errors give their own place. */
+        if (g_str_has_prefix(error->message, argv[1]))
+            cli_error("%s", error->message);
+        else
+            cli_error("'%.200s', column %u: %s", argv[1], offset + 1, error->message);
         return CLI_USAGE;
     }
 

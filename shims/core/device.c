@@ -51,6 +51,7 @@ static __attribute__((noinline)) void fill(struct cached *cached, enum api_layou
 
 int device_properties(enum world_vendor vendor, void *out, enum api_layout layout, int ordinal)
 {
+    PROCESS_HOT static atomic_bool asked_before;
     static struct cached cache[WORLD_MAX_DEVICES][2][API_LAYOUT_COUNT];
     const struct world_device *device;
     int error = out ? platform_device(vendor, ordinal, &device) : STATUS_INVALID_VALUE;
@@ -58,6 +59,12 @@ int device_properties(enum world_vendor vendor, void *out, enum api_layout layou
     if (error)
         return error;
     bool busy = is_busy(vendor, ordinal);
+    /* Most cases ask once, and the cache would only cost them a page. */
+    if (!busy && !asked_before) {
+        asked_before = true;
+        api_layout_write(layout, device, out);
+        return STATUS_SUCCESS;
+    }
     struct cached *cached = &cache[ordinal][busy][layout];
     if (!cached->filled)
         fill(cached, layout, device, busy);

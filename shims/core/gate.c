@@ -8,7 +8,7 @@
 
 typedef uintptr_t word;
 
-struct world *_Atomic quick_world;
+PROCESS_HOT struct world *_Atomic quick_world;
 
 /* Both ABIs let a function ignore words that it was passed, so two shapes fit every handler. */
 static inline word invoke(const struct handler *handler, const word *a, unsigned count)

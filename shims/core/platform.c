@@ -9,7 +9,7 @@
 
 enum { UNINITIALISED = -1, OLDEST_CUDART = 12000 };
 
-static struct platform {
+PROCESS_HOT static struct platform {
     atomic_int state; /* UNINITIALISED, 0, or the error of initialisation */
     atomic_int sticky;
     struct visible visible;
@@ -20,7 +20,8 @@ static struct platform {
 static struct world_device amd_devices[WORLD_MAX_DEVICES];
 
 /* Whether a CUDA runtime found no driver that it can use; by the parity of its major version. */
-static atomic_bool cudart_gave_up[2];
+PROCESS_HOT static atomic_bool cudart_gave_up[2];
+PROCESS_HOT static atomic_bool cudart_started[2];
 
 static bool libcuda_is_missing(const struct world_faults *faults)
 {
@@ -139,7 +140,15 @@ int platform_admit_cudart(int major)
         *gave_up = platforms[WORLD_NVIDIA].state != STATUS_SUCCESS;
         return STATUS_INSUFFICIENT_DRIVER;
     }
-    return platform_init(WORLD_NVIDIA, true);
+    int error = platform_init(WORLD_NVIDIA, true);
+    if (!error && !cudart_started[major % 2])
+        cudart_started[major % 2] = true;
+    return error;
+}
+
+bool platform_cudart_started(int major)
+{
+    return cudart_started[major % 2];
 }
 
 int platform_sticky_error(enum world_vendor vendor)

@@ -18,6 +18,9 @@ CORE_EXPORT int platform_cuda_driver(void);
 /* platform_init for the CUDA runtime of this major version, which first checks the driver. */
 CORE_EXPORT int platform_admit_cudart(int major);
 
+/* Whether that has succeeded in this process, or in one that it was forked from. */
+CORE_EXPORT bool platform_cudart_started(int major);
+
 /* The error that no …GetLastError clears, or 0: failed initialisation, or a sticky error. */
 CORE_EXPORT int platform_lasting_error(enum world_vendor vendor);
 CORE_EXPORT int platform_sticky_error(enum world_vendor vendor);

@@ -13,11 +13,11 @@
 #include "shims/core/quick.h"
 
 __thread struct thread this_thread;
-struct world *this_world;
-atomic_bool process_touched;
+PROCESS_HOT struct world *this_world;
+PROCESS_HOT atomic_bool process_touched;
 
 static atomic_int static_cudart[2];
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+PROCESS_HOT static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void process_lock(void)
 {

@@ -16,6 +16,9 @@ struct thread {
     int last_error[VENDOR_COUNT][RUNTIME_COPIES];
 };
 
+/* Marks what a process's first GPU call touches. Together it is one page for a fork to copy. */
+#define PROCESS_HOT __attribute__((section(".data.hot")))
+
 extern __attribute__((visibility("hidden"))) __thread struct thread this_thread;
 extern __attribute__((visibility("hidden"))) struct world *this_world;
 extern __attribute__((visibility("hidden"))) atomic_bool process_touched;

@@ -133,7 +133,7 @@ void core_catch_crashes(void)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
     static char spare_stack[1 << 16];
-    static atomic_bool is_catching;
+    PROCESS_HOT static atomic_bool is_catching;
     const struct sigaction catch = {.sa_sigaction = on_fatal_signal,
                                     .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
     stack_t stack;

@@ -2,10 +2,12 @@
 
 .PHONY: test-sanitizers stress
 # The fakes load into programs that have no ASan runtime, so the whole suite has them under UBSan
-# only. Then programs built with ASan, and with TSan, check fakes that are built to match.
+# only, which lets them dereference a null handle as the real libraries do. The manual links its
+# examples without ASan, and is left out. Then programs built with ASan, and with TSan, check fakes that are built to match.
 test-sanitizers:
 	$(MAKE) --no-print-directory BUILD='$(BUILD)/sanitized' SANITIZE=address,undefined \
-		SHIM_SANITIZER='-fsanitize=undefined -fsanitize-undefined-trap-on-error' test
+		SHIM_SANITIZER='-fsanitize=undefined -fno-sanitize=null -fsanitize-undefined-trap-on-error' \
+		TESTS='tests --ignore tests/test_docs.py' test
 	for kind in address thread; do \
 		$(SUBMAKE) BUILD="$(BUILD)/$$kind" SHIM_SANITIZER=-fsanitize=$$kind all && \
 		BUILD="$(abspath $(BUILD))/$$kind" CUDA_INCLUDE='$(CUDA_INCLUDE)' CHECKS_SANITIZER=$$kind \

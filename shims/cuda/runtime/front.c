@@ -2,15 +2,11 @@
 #include "shims/core/quick.h"
 #include "shims/cuda/runtime/cudart.h"
 
-static atomic_bool has_started; /* in this process, or in one that it was forked from */
-
 static int admit(enum need need)
 {
     if (need == NEEDS_NOTHING)
         return STATUS_SUCCESS;
     int error = platform_admit_cudart(FRONT_MAJOR);
-    if (!error && !has_started)
-        has_started = true;
     return error || need == NEEDS_DRIVER ? error : context_admit(WORLD_NVIDIA, true);
 }
 
@@ -21,7 +17,7 @@ FAKE(NEEDS_NOTHING, cudaGetDeviceCount, int *count)
 {
     int error = admit(NEEDS_DRIVER);
 
-    if (error && !(error == STATUS_NOT_INITIALISED && has_started))
+    if (error && !(error == STATUS_NOT_INITIALISED && platform_cudart_started(FRONT_MAJOR)))
         return error;
     if (!count)
         return STATUS_INVALID_VALUE;

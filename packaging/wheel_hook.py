@@ -78,6 +78,8 @@ def bundle(prefix: Path) -> None:
         shutil.copyfile(library, folder / name)
         add_to_runpath(folder / name, folder)
         copy_licence(library, folder / f"{name}.copyright")
+    # The workers link this one statically.
+    copy_licence(Path("libffi_pic.a"), folder / "libffi.copyright")
 
 
 class WheelHook(BuildHookInterface[Any]):

@@ -60,6 +60,11 @@ def test_a_misspelt_alternative_stops_everything(tmp_path):
     assert "did you mean 'thor'?" in done.stderr and not (tmp_path / "ran").exists()
 
 
+def test_warnings_do_not_crowd_out_the_answer(tmp_path):
+    ran = matrix(tmp_path, "--gpu t4", "sh", "-c", "echo answer; seq 20 >&2")
+    assert "| answer\n" in ran.stdout and "! 20\n" in ran.stdout
+
+
 def test_of_a_long_output_the_line_that_differs_is_shown(tmp_path):
     ran = matrix(tmp_path, "--gpu t4,thor", "sh", "-c", 'seq 20; echo "on $GPUFAULT_GPU"; seq 20')
     assert "| on t4\n" in ran.stdout and "| on thor\n" in ran.stdout

@@ -235,6 +235,9 @@ static GPtrArray *describe_result(const struct alike *group, GHashTable *counts)
         unsigned best = 0, least = G_MAXUINT;
 
         for (unsigned i = 0; i < count; i++) {
+            /* Stdout comes first in the list, and warnings must not crowd out all of it. */
+            if (round == 0 && group->lines[i][0] != group->lines[0][0])
+                break;
             if (!is_shown[i] && spread_of(counts, group->lines[i]) <= least) {
                 least = spread_of(counts, group->lines[i]);
                 best = i;

@@ -79,7 +79,8 @@ void diagnose_install(struct diagnosis *diagnosis)
     g_autoptr(GError) error = NULL;
     g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
     gboolean checked_in = FALSE;
-    g_autofree char *listing = list_libraries(self, &checked_in, &error);
+
+    g_free(list_libraries(self, &checked_in, &error));
 
     if (checked_in)
         say(diagnosis, FINE, "the loader modules in %s load under glibc %s",

@@ -138,7 +138,8 @@ def test_every_real_dump_imports_and_reads_back_through_the_apis(cuda, hip, tmp_
         path.write_text(gpufault("import", dump, status=0).stdout)
         profile = yaml.safe_load(path.read_text())
         figures = agreed(f"--gpu {path} {NEW_DRIVER}", cuda if "cc" in profile else hip, profile)
-        assert figures["name"] in dump.read_text() or dump.stem == "b300.cudadevattr"
+        nameless = dump.stem in ("b300.cudadevattr", "gfx906-64cu.hipinfo")
+        assert nameless or figures["name"] in dump.read_text()
 
 
 @pytest.mark.parametrize("path", sorted(CATALOG.glob("faults/*.yaml")), ids=lambda path: path.stem)

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 import xml.etree.ElementTree as ElementTree
 
@@ -124,10 +125,14 @@ def test_a_flood_of_output_takes_little_memory(tmp_path):
         steps: [call: floods]
         """
     write(tmp_path, text, PREDICATES)
-    with start(tmp_path) as harness:
-        _, _, usage = os.wait4(harness.pid, 0)
-        assert harness.stdout.read().endswith("1 passed, 1 failed, 0 skipped\n")
-    assert usage.ru_maxrss < 150_000
+    # A child's peak starts at its parent's size, so a small process starts the harness.
+    measure = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:]); "
+    measure += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    command = (GPUFAULT, "test", "--jobs", "1", "--report", "report", "s.yaml")
+    done = run(sys.executable, "-c", measure, *command, cwd=tmp_path)
+    *_, totals, peak = done.stdout.splitlines()
+    assert totals == "1 passed, 1 failed, 0 skipped"
+    assert int(peak) < 150_000
     assert (tmp_path / "report/results.json").stat().st_size < 20_000
 
 

@@ -1,15 +1,24 @@
 # Proof under sanitizers and under load.
 
-.PHONY: test-sanitizers stress
+.PHONY: test-sanitizers test-sanitized-fakes cuda-fakes stress
 # The fakes load into programs that have no ASan runtime, so the whole suite has them under UBSan
 # only, which lets them dereference a null handle as the real libraries do. The manual links its
-# examples without ASan, and is left out. Then programs built with ASan, and with TSan, check fakes that are built to match.
-test-sanitizers:
+# examples without ASan, and is left out.
+test-sanitizers: test-sanitized-fakes
 	$(MAKE) --no-print-directory BUILD='$(BUILD)/sanitized' SANITIZE=address,undefined \
 		SHIM_SANITIZER='-fsanitize=undefined -fno-sanitize=null -fsanitize-undefined-trap-on-error' \
 		TESTS='tests --ignore tests/test_docs.py' test
+
+cuda-fakes: $(addprefix $(PRIVATE)/,libgpufault-audit.so libgpufault-preload.so libcudart.so.13 \
+	driver/libcuda.so.1)
+
+# Programs built with ASan, and with TSan, check fakes that are built to match.
+test-sanitized-fakes:
+	$(SUBMAKE) deps DEPS=test
+	$(SUBMAKE) all
 	for kind in address thread; do \
-		$(SUBMAKE) BUILD="$(BUILD)/$$kind" SHIM_SANITIZER=-fsanitize=$$kind all && \
+		$(SUBMAKE) BUILD="$(BUILD)/$$kind" SHIM_SANITIZER=-fsanitize=$$kind cuda-fakes && \
+		install -D $(BIN)/gpufault "$(BUILD)/$$kind/bin/gpufault" && \
 		BUILD="$(abspath $(BUILD))/$$kind" CUDA_INCLUDE='$(CUDA_INCLUDE)' CHECKS_SANITIZER=$$kind \
 			'$(CACHE)/venv/bin/python' -m pytest -n auto tests/test_fakes.py -k test_cuda_ || exit; \
 	done

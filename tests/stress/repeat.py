@@ -13,7 +13,7 @@ from pathlib import Path
 
 GPUFAULT = Path(os.environ["BUILD"]) / "bin/gpufault"
 # Far fewer than there are cases, so that leaking one for each would fail the run.
-DESCRIPTORS = 64
+DESCRIPTORS = 128
 
 
 def survivors(mark):

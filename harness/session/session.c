@@ -97,11 +97,6 @@ const char *session_folder(const struct session *session)
     return session->folder;
 }
 
-const char *session_world_path(const struct session *session)
-{
-    return session->world_path;
-}
-
 struct world *session_world(const struct session *session)
 {
     return session->world;

@@ -20,7 +20,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 
 /* Callers may keep plain files of their own in the folder, which go with it. */
 const char *session_folder(const struct session *session);
-const char *session_world_path(const struct session *session);
 struct world *session_world(const struct session *session);
 
 /* Starts a case: world_reset(), and no system call unless the view has changed. */

@@ -49,19 +49,7 @@ static __attribute__((noinline)) word enter_quickly(word a, word b, word c, stru
 #define STUB_NARROW(name, base)                                                                    \
     STUB(NARROW, name, base, ROW_API == API_CUDART || ROW_API == API_HIP)
 #define STUB_WIDE(name, base) STUB(WIDE, name, base, false)
-#define STUB_OWN(name, base) void name(void);
+#define STUB_OWN(name, base)
 #define ROW(api, name, base, plain, since, until, version, role, words, ...)                       \
     STUB_##words(name, base)
 #include "shims/api/rows.h"
-
-void *front_export(unsigned id)
-{
-    switch (id) {
-#define ROW(api, name, ...)                                                                        \
-    case FUNCTION_##name:                                                                          \
-        return (void *)name;
-#include "shims/api/rows.h"
-    default:
-        return NULL;
-    }
-}

@@ -60,6 +60,9 @@ CORE_EXPORT int context_set_current(enum world_vendor vendor, struct context *co
 CORE_EXPORT int context_push(struct context *context);
 CORE_EXPORT int context_pop(enum world_vendor vendor, struct context **context);
 
+/* Sets the flags of a device's primary context. */
+CORE_EXPORT int context_set_flags(enum world_vendor vendor, int ordinal, unsigned flags);
+
 CORE_EXPORT int context_get_limit(size_t *value, int limit);
 CORE_EXPORT int context_set_limit(int limit, size_t value);
 CORE_EXPORT int context_get_cache_config(int *config);

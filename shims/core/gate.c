@@ -43,12 +43,6 @@ static inline word serve(const struct gate_request *request)
     return error ? (word)error : invoke(request->handler, request->arguments, request->count);
 }
 
-static inline void finish(const struct gate_request *request, word result, bool injected)
-{
-    if (request->row.role == API_ROLE_CALL && request->front->finish)
-        request->front->finish((int)result, injected);
-}
-
 static word serve_watched(const struct gate_request *request)
 {
     struct world_call *in_ring = record_next(this_world), own;
@@ -77,7 +71,8 @@ static word serve_watched(const struct gate_request *request)
     } else {
         result = serve(request);
     }
-    finish(request, result, actions & WORLD_ERROR);
+    if (request->row.role == API_ROLE_CALL && request->front->finish)
+        request->front->finish((int)result);
     record_result(in_ring, request, (int)result);
     record_result(&own, request, (int)result);
     record_trace(&own, request);

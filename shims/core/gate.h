@@ -26,16 +26,13 @@ struct front {
      * current one; -1 if there is none. Initialises nothing. */
     int (*gpu)(const uintptr_t *argument);
     /* Sees each result of an API_ROLE_CALL function, for the last-error rules. May be NULL. */
-    void (*finish)(int result, bool injected);
+    void (*finish)(int result);
     /* quick_plans, if a call that needs the driver stays admitted until a fault or a fork, and
      * finish() ignores a success. Otherwise NULL. */
     _Atomic uint8_t *plans;
 };
 
 extern __attribute__((visibility("hidden"))) const struct front front;
-
-/* The address of one of this front's exports. */
-void *front_export(unsigned id);
 
 /* Defines the handler of a function and of its _ptsz and _ptds forms. It holds no fault code. */
 #define FAKE_RETURNING(type, need, name, ...)                                                      \
@@ -76,9 +73,6 @@ CORE_EXPORT void core_adopt_cudart(int release);
 
 /* A clearable error that the calling thread's next …GetLastError would return, or 0. */
 CORE_EXPORT int core_pending_error(enum api *api);
-
-/* Whether this process has made a GPU call beyond registration. */
-CORE_EXPORT bool core_touched(void);
 
 /* Fills the world's crash_stack on a fatal signal from now on, if the harness asked for stacks. The
  * first GPU call does this too; a warm worker does it once for all its cases. */

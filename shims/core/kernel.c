@@ -162,7 +162,7 @@ int kernel_best_block_size(int *grid, int *block_size, const struct symbol *kern
     return STATUS_SUCCESS;
 }
 
-void kernel_read_launch_attributes(struct launch *launch, const void *attributes, unsigned count)
+static void read_attributes(struct launch *launch, const void *attributes, unsigned count)
 {
     enum { COOPERATIVE = 2, CLUSTER_DIMENSION = 4 };
     const struct {
@@ -180,6 +180,18 @@ void kernel_read_launch_attributes(struct launch *launch, const void *attributes
         else if (attribute->id == CLUSTER_DIMENSION)
             launch->cluster = attribute->dimensions;
     }
+}
+
+int kernel_read_config(struct launch *launch, const struct launch_config *config,
+                       enum kernel_config form)
+{
+    if (!config)
+        return STATUS_INVALID_VALUE;
+    size_t shared =
+        form == KERNEL_DRIVER_CONFIG ? config->shared.of_driver : config->shared.of_runtime;
+    *launch = (struct launch){config->grid, config->block, shared, config->stream, false, {0}};
+    read_attributes(launch, config->attributes, config->attribute_count);
+    return STATUS_SUCCESS;
 }
 
 static bool fits(struct dim3 size, const int64_t most[3])

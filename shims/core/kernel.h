@@ -55,9 +55,22 @@ CORE_EXPORT int kernel_largest_cluster(int *size, const struct symbol *kernel);
 
 CORE_EXPORT int kernel_name(const char **name, const struct symbol *kernel);
 
-/* Reads the attributes of an extended launch, which the three APIs lay out alike. */
-CORE_EXPORT void kernel_read_launch_attributes(struct launch *launch, const void *attributes,
-                                               unsigned count);
+/* An extended launch. The APIs lay it out alike, but for the width of `shared`. */
+struct launch_config {
+    struct dim3 grid, block;
+    union {
+        size_t of_runtime;
+        unsigned of_driver;
+    } shared;
+    const struct stream *stream;
+    const void *attributes;
+    unsigned attribute_count;
+};
+
+enum kernel_config { KERNEL_RUNTIME_CONFIG, KERNEL_DRIVER_CONFIG };
+
+CORE_EXPORT int kernel_read_config(struct launch *launch, const struct launch_config *config,
+                                   enum kernel_config form);
 
 /* Gives STATUS_INVALID_CONFIGURATION for dimensions that the device cannot take. */
 CORE_EXPORT int kernel_launch(const struct symbol *kernel, const struct launch *launch);

@@ -86,11 +86,6 @@ __attribute__((constructor)) static void start(void)
     core_world();
 }
 
-bool core_touched(void)
-{
-    return process_touched;
-}
-
 unsigned core_function(void)
 {
     return this_thread.function;

@@ -34,7 +34,7 @@ static inline int quick_call(uintptr_t first, uintptr_t second, uintptr_t third,
     RECORD_STORE(call->result, result);
     RECORD_STORE(call->returned, 1);
     if (result)
-        front.finish(result, false);
+        front.finish(result);
     else if (output)
         RECORD_STORE(call->values[0], *output);
     return result;

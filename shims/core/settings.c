@@ -1,4 +1,4 @@
-/* What a program can set on a context: limits, its cache preference and peer access. */
+/* What a program can set on a context: flags, limits, its cache preference and peer access. */
 #include "shims/core/context.h"
 #include "shims/core/device.h"
 #include "shims/core/process.h"
@@ -9,6 +9,17 @@ static bool has_limit(int limit)
 
     return limit >= 0 && limit < CONTEXT_LIMITS &&
            (limit != SYNC_DEPTH || context_device(this_thread.admitted)->property[PROP_major] < 9);
+}
+
+int context_set_flags(enum world_vendor vendor, int ordinal, unsigned flags)
+{
+    struct context *context;
+    int error = context_primary(vendor, ordinal, &context);
+
+    if (error || flags > 0xff)
+        return error ?: STATUS_INVALID_VALUE;
+    context->flags = flags;
+    return STATUS_SUCCESS;
 }
 
 int context_get_limit(size_t *value, int limit)

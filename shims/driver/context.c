@@ -19,13 +19,7 @@ static int reset(int ordinal)
 
 static int set_flags(int ordinal, unsigned flags)
 {
-    struct context *context;
-    int error = context_primary(COMMON_VENDOR, ordinal, &context);
-
-    if (error || flags > 0xff)
-        return error ?: STATUS_INVALID_VALUE;
-    context->flags = flags;
-    return STATUS_SUCCESS;
+    return context_set_flags(COMMON_VENDOR, ordinal, flags);
 }
 
 DRIVER_BOTH(NEEDS_DRIVER, DevicePrimaryCtxRelease, release);

@@ -36,29 +36,12 @@ static int check_launch(const struct symbol *kernel, const struct launch *launch
 LAUNCH(launch_plain, false)
 LAUNCH(launch_cooperative, true)
 
-struct launch_config {
-    struct dim3 grid, block;
-    unsigned shared;
-    const struct stream *stream;
-    const void *attributes;
-    unsigned attribute_count;
-};
-
-static int read_config(struct launch *launch, const struct launch_config *config)
-{
-    if (!config)
-        return STATUS_INVALID_VALUE;
-    *launch =
-        (struct launch){config->grid, config->block, config->shared, config->stream, false, {0}};
-    kernel_read_launch_attributes(launch, config->attributes, config->attribute_count);
-    return STATUS_SUCCESS;
-}
-
 static int launch_extended(const struct launch_config *config, const struct symbol *kernel)
 {
     struct launch launch;
 
-    return read_config(&launch, config) ?: check_launch(kernel, &launch);
+    return kernel_read_config(&launch, config, KERNEL_DRIVER_CONFIG)
+               ?: check_launch(kernel, &launch);
 }
 
 #ifdef FRONT_HIP
@@ -75,6 +58,7 @@ FAKE(NEEDS_CONTEXT, cuOccupancyMaxActiveClusters, int *clusters, const struct sy
 {
     struct launch launch;
 
-    return read_config(&launch, config) ?: kernel_cluster_occupancy(clusters, kernel, &launch);
+    return kernel_read_config(&launch, config, KERNEL_DRIVER_CONFIG)
+               ?: kernel_cluster_occupancy(clusters, kernel, &launch);
 }
 #endif

@@ -29,9 +29,8 @@ static int gpu(const uintptr_t *argument)
 }
 
 /* Before HIP 7, a success erases a failure. */
-static void finish(int result, bool injected)
+static void finish(int result)
 {
-    (void)injected;
     if (FRONT_MAJOR < 7 || (result && result != STATUS_NOT_READY))
         *core_last_error(API_HIP, FRONT_MAJOR) = result;
 }

@@ -20,13 +20,7 @@ RUNTIME(NEEDS_DRIVER, DeviceReset, void)
 
 RUNTIME(NEEDS_DRIVER, SetDeviceFlags, unsigned flags)
 {
-    struct context *context;
-    int error = context_primary(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), &context);
-
-    if (error || flags > 0xff)
-        return error ?: STATUS_INVALID_VALUE;
-    context->flags = flags;
-    return STATUS_SUCCESS;
+    return context_set_flags(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), flags);
 }
 
 RUNTIME(NEEDS_DRIVER, GetDeviceFlags, unsigned *flags)

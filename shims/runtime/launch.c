@@ -80,29 +80,12 @@ RUNTIME(NEEDS_CONTEXT, LaunchCooperativeKernel, const void *function, struct dim
     return check_launch(function, &(struct launch){grid, block, shared, stream, true, {0}});
 }
 
-struct launch_config {
-    struct dim3 grid, block;
-    size_t shared;
-    const struct stream *stream;
-    const void *attributes;
-    unsigned attribute_count;
-};
-
-static int read_config(struct launch *launch, const struct launch_config *config)
-{
-    if (!config)
-        return STATUS_INVALID_VALUE;
-    *launch =
-        (struct launch){config->grid, config->block, config->shared, config->stream, false, {0}};
-    kernel_read_launch_attributes(launch, config->attributes, config->attribute_count);
-    return STATUS_SUCCESS;
-}
-
 RUNTIME(NEEDS_CONTEXT, LaunchKernelExC, const struct launch_config *config, const void *function)
 {
     struct launch launch;
 
-    return read_config(&launch, config) ?: check_launch(function, &launch);
+    return kernel_read_config(&launch, config, KERNEL_RUNTIME_CONFIG)
+               ?: check_launch(function, &launch);
 }
 
 RUNTIME(NEEDS_CONTEXT, OccupancyMaxActiveClusters, int *clusters, const void *function,
@@ -111,7 +94,7 @@ RUNTIME(NEEDS_CONTEXT, OccupancyMaxActiveClusters, int *clusters, const void *fu
     struct launch launch;
     struct symbol *kernel;
 
-    return read_config(&launch, config) ?: runtime_kernel(&kernel, function)
+    return kernel_read_config(&launch, config, KERNEL_RUNTIME_CONFIG) ?: runtime_kernel(&kernel, function)
         ?: kernel_cluster_occupancy(clusters, kernel, &launch);
 }
 

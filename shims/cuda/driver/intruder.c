@@ -40,11 +40,10 @@ static void report(const Dl_info *module, bool stopped)
     world_note(core_world(), stopped ? WORLD_NOTE_WARNING : WORLD_NOTE_REAL_RUNTIME, text);
 }
 
-void intruder_watch(int result, bool injected)
+void intruder_watch(int result)
 {
     Dl_info module;
 
-    (void)injected;
     if (!asker || core_function() != FUNCTION_cuInit || !dladdr(core_caller(), &module) ||
         module.dli_fbase != asker)
         return;

@@ -1,7 +1,5 @@
 /* Notices a real CUDA runtime that got past the fakes, by its asking for the private tables. */
 #pragma once
 
-#include <stdbool.h>
-
 /* Sees the result of each of libcuda's calls. */
-void intruder_watch(int result, bool injected);
+void intruder_watch(int result);

@@ -30,9 +30,8 @@ static int gpu(const uintptr_t *argument)
     return context_gpu(WORLD_NVIDIA, argument);
 }
 
-static void finish(int result, bool injected)
+static void finish(int result)
 {
-    (void)injected;
     if (result && result != STATUS_NOT_READY)
         *core_last_error(API_CUDART, FRONT_MAJOR) = result;
 }

@@ -5,7 +5,7 @@ HARNESS_FLAGS := -I. -I$(GEN) $(SANITIZER) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(HARNESS_PACKAGES)))
 HARNESS_LIBS := $(SANITIZER) -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(HARNESS_PACKAGES)) -lm
 HARNESS_SOURCES := $(filter-out harness/worker/% harness/cli/main.c, \
-	$(wildcard harness/*/*.c reports/*.c))
+	$(wildcard harness/*/*.c reports/*.c reports/*/*.c))
 HARNESS_ARCHIVE := $(OBJ)/harness.a
 
 $(call objects,$(HARNESS_SOURCES) harness/cli/main.c): PART_FLAGS = $(HARNESS_FLAGS)

@@ -3,7 +3,7 @@
 
 #include "harness/cli/campaign.h"
 #include "harness/cli/cli.h"
-#include "harness/runner/tree.h"
+#include "harness/process/tree.h"
 #include "shims/tools/presence.h"
 
 #define TEXT(name, field, value, help)                                                             \

@@ -1,6 +1,6 @@
 /* gpufault merge: joins the reports of shards, or of any runs with distinct cases. */
 #include "harness/cli/cli.h"
-#include "reports/report.h"
+#include "harness/runner/report.h"
 
 extern const struct command command_merge;
 

@@ -10,8 +10,8 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/machine_options.h"
+#include "harness/process/command.h"
 #include "harness/scenario/verdict.h"
-#include "harness/session/command.h"
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 

@@ -1,9 +1,9 @@
 /* Leads a worker through one case. protocol.h has the conversation. */
 #include "harness/runner/job.h"
 
-#include "harness/runner/closing.h"
-#include "harness/runner/protocol.h"
-#include "harness/runner/request.h"
+#include "harness/judge/closing.h"
+#include "harness/process/protocol.h"
+#include "harness/process/request.h"
 #include "harness/runner/staging.h"
 
 /* An interpreter's own start is not the subject's doing. */
@@ -79,8 +79,8 @@ static unsigned allowed(const struct job *job)
 
 static void forget_output(struct job *job)
 {
-    capture_clear(&job->remote->out);
-    capture_clear(&job->remote->err);
+    output_clear(&job->remote->out);
+    output_clear(&job->remote->err);
 }
 
 /* A dead worker shows on the socket, so a failure needs no handling here. */
@@ -153,8 +153,8 @@ static gboolean start_step(struct job *job)
     struct world *world = session_world(job->session);
     g_autoptr(GError) error = NULL;
 
-    capture_next_step(&job->remote->out);
-    capture_next_step(&job->remote->err);
+    output_next_step(&job->remote->out);
+    output_next_step(&job->remote->err);
     progress->fired_before = staging_fired(world, &job->trial);
     judge_prepare(&evidence);
     if (step->kind == STEP_FAULT) {

@@ -1,9 +1,9 @@
 /* A job takes one case at a time through its steps. It never waits: the runner polls for it. */
 #pragma once
 
-#include "harness/runner/judge.h"
+#include "harness/judge/judge.h"
+#include "harness/judge/stack.h"
 #include "harness/runner/runner.h"
-#include "harness/runner/stack.h"
 
 /* Cases that can share a worker. */
 struct group {

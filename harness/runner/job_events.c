@@ -2,10 +2,10 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "harness/process/protocol.h"
+#include "harness/process/tree.h"
 #include "harness/runner/job.h"
-#include "harness/runner/protocol.h"
 #include "harness/runner/staging.h"
-#include "harness/runner/tree.h"
 
 /* For a worker to clear a stopped case away, before it is killed itself. */
 enum { GRACE = 2 * G_USEC_PER_SEC };
@@ -21,8 +21,8 @@ static const char *current_subject(const struct job *job)
 
 static void read_output(struct job *job)
 {
-    capture_read(&job->remote->out);
-    capture_read(&job->remote->err);
+    output_read(&job->remote->out);
+    output_read(&job->remote->err);
 }
 
 /* What was loaded cannot be shared, so this case and those like it load it themselves. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "harness/runner/remote.h"
+#include "harness/process/remote.h"
 
 GHashTable *requires_new_answers(void)
 {

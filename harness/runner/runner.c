@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "harness/input/suggest.h"
+#include "harness/process/tree.h"
 #include "harness/runner/job.h"
-#include "harness/runner/tree.h"
 
 enum { TICK = 50 * 1000 /* microseconds */, POLLED_PER_JOB = 3 };
 
@@ -200,9 +200,9 @@ static void wait_for_jobs(struct runner *runner, struct pollfd *polled, gint64 u
         const struct pollfd *own = &polled[i * POLLED_PER_JOB];
 
         if (own[1].revents)
-            capture_read(&job->remote->out);
+            output_read(&job->remote->out);
         if (own[2].revents)
-            capture_read(&job->remote->err);
+            output_read(&job->remote->err);
         if (own[0].revents)
             job_receive(job);
     }

@@ -1,8 +1,8 @@
 /* Runs cases in parallel, each in a process forked from a warm worker. */
 #pragma once
 
-#include "harness/runner/trial.h"
-#include "reports/report.h"
+#include "harness/judge/trial.h"
+#include "harness/runner/report.h"
 
 enum { RUNNER_DEFAULT_TIMEOUT = 60, RUNNER_MAX_JOBS = 1024 };
 

@@ -2,7 +2,7 @@
  * unlike the others outlasts `fault` steps, as its count runs over the whole case. */
 #pragma once
 
-#include "harness/runner/trial.h"
+#include "harness/judge/trial.h"
 #include "harness/session/session.h"
 
 /* Both replace `*in_force`, which is NULL or was set by one of them, with the faults' texts. */

@@ -2,7 +2,7 @@
 # the size of a process decides how fast it forks.
 
 WORKER_SOURCES := $(filter-out %/main.c,$(wildcard harness/worker/*.c)) \
-	harness/runner/channel.c harness/runner/tree.c
+	harness/process/channel.c harness/process/tree.c
 WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(OBJ)/worker/%.o)
 # The archive where there is one: a case then has fewer pages to map, and a Python that brings
 # another libffi.so cannot get in our way.

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/runner/tree.h"
+#include "harness/process/tree.h"
 #include "shims/core/gate.h"
 
 enum { BROKEN = 125 };

@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-#include "harness/runner/channel.h"
-#include "harness/runner/protocol.h"
+#include "harness/process/channel.h"
+#include "harness/process/protocol.h"
 
 #define WORKER_EXPORT __attribute__((visibility("default")))
 

@@ -1,7 +1,7 @@
 /* The counters that a subject's process leaves. */
 #include <stdint.h>
 
-#include "reports/gcda.h"
+#include "reports/coverage/gcda.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -2,7 +2,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#include "harness/runner/request.h"
+#include "harness/process/request.h"
 
 enum { CASES_TRIED = 8 };
 

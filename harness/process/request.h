@@ -1,7 +1,7 @@
 /* Turns the parts of a case into requests to its worker. The caller sets their flags. */
 #pragma once
 
-#include "harness/runner/channel.h"
+#include "harness/process/channel.h"
 #include "harness/scenario/scenario.h"
 
 void request_setup(struct message *message, const struct scenario_case *made);

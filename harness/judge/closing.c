@@ -1,5 +1,5 @@
 /* Decides a case's final outcome, and gathers what explains it. */
-#include "harness/runner/closing.h"
+#include "harness/judge/closing.h"
 
 #include <string.h>
 
@@ -132,9 +132,9 @@ static void add_details(struct trial *trial, const struct closing *closing)
     add_last_calls(trial, world);
     if (closing->remote) {
         result->out =
-            arena_take(&trial->texts, capture_tail(&closing->remote->out, RESULTS_MAX_OUTPUT));
+            arena_take(&trial->texts, output_tail(&closing->remote->out, RESULTS_MAX_OUTPUT));
         result->err =
-            arena_take(&trial->texts, capture_tail(&closing->remote->err, RESULTS_MAX_OUTPUT));
+            arena_take(&trial->texts, output_tail(&closing->remote->err, RESULTS_MAX_OUTPUT));
     }
     if (!outcome_is_bad(result->outcome))
         return;

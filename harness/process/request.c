@@ -1,7 +1,7 @@
 /* Writes requests as protocol.h lays them out. */
-#include "harness/runner/request.h"
+#include "harness/process/request.h"
 
-#include "harness/runner/protocol.h"
+#include "harness/process/protocol.h"
 #include "harness/session/session.h"
 
 G_STATIC_ASSERT((int)C_MAX_PARAMETERS == WIRE_MAX_PARAMETERS);

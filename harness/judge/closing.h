@@ -1,9 +1,9 @@
 /* Completes a result once its last step has been judged. */
 #pragma once
 
-#include "harness/runner/remote.h"
-#include "harness/runner/stack.h"
-#include "harness/runner/trial.h"
+#include "harness/judge/stack.h"
+#include "harness/judge/trial.h"
+#include "harness/process/remote.h"
 
 struct closing {
     struct session *session;

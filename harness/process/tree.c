@@ -1,5 +1,5 @@
 /* Ends everything that a process started, however it hides. */
-#include "harness/runner/tree.h"
+#include "harness/process/tree.h"
 
 #include <dirent.h>
 #include <signal.h>

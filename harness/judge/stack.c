@@ -1,5 +1,5 @@
 /* Symbolises stacks with libdw. */
-#include "harness/runner/stack.h"
+#include "harness/judge/stack.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>

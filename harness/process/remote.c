@@ -1,5 +1,5 @@
 /* Starts and stops workers. */
-#include "harness/runner/remote.h"
+#include "harness/process/remote.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "harness/input/suggest.h"
-#include "harness/runner/protocol.h"
+#include "harness/process/protocol.h"
 
 GStrv remote_environment(const struct scenario_case *made)
 {
@@ -108,8 +108,8 @@ struct remote *remote_start(struct session *session, const struct scenario_case 
     close(out[1]);
     close(err[1]);
     remote->channel = (struct channel){sockets[0], spill};
-    remote->out = (struct capture){out[0], g_string_new(NULL), 0};
-    remote->err = (struct capture){err[0], g_string_new(NULL), 0};
+    remote->out = (struct output){out[0], g_string_new(NULL), 0};
+    remote->err = (struct output){err[0], g_string_new(NULL), 0};
     if (!failure)
         return remote;
     g_set_error(error, HARNESS_ERROR, 0, "cannot start %s: %s", argv[0], g_strerror(failure));

@@ -1,13 +1,13 @@
 /* Keeps two sums for each object: of the cases with a fault, and of those without. */
-#include "reports/collector.h"
+#include "reports/coverage/collector.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "reports/coverage/gcda.h"
+#include "reports/coverage/gcov.h"
 #include "reports/files.h"
-#include "reports/gcda.h"
-#include "reports/gcov.h"
 #include "reports/results.h"
 
 struct object {

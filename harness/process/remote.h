@@ -1,8 +1,8 @@
 /* The harness's end of a worker: its process, its channel and its output. */
 #pragma once
 
-#include "harness/runner/capture.h"
-#include "harness/runner/channel.h"
+#include "harness/process/channel.h"
+#include "harness/process/output.h"
 #include "harness/scenario/scenario.h"
 #include "harness/session/session.h"
 
@@ -11,7 +11,7 @@ struct remote {
     pid_t worker; /* once it is ready. Not `child` if the interpreter is a script that forks */
     char *program;
     struct channel channel;
-    struct capture out, err;
+    struct output out, err;
 };
 
 /* The case's own variables over the harness's. */

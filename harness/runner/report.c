@@ -1,10 +1,10 @@
 /* Feeds one run's results to the console, the report folder and GitHub. */
-#include "reports/report.h"
+#include "harness/runner/report.h"
 
 #include <stdio.h>
 
-#include "reports/collector.h"
 #include "reports/console.h"
+#include "reports/coverage/collector.h"
 #include "reports/folder.h"
 #include "reports/github.h"
 #include "reports/merge.h"

@@ -1,5 +1,5 @@
 /* Reads gcov's JSON, which has been the same since gcc 9 while lcov's options have not. */
-#include "reports/gcov.h"
+#include "reports/coverage/gcov.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Holds what one step did against what it was expected to do. */
 #pragma once
 
-#include "harness/runner/remote.h"
-#include "harness/runner/trial.h"
+#include "harness/judge/trial.h"
+#include "harness/process/remote.h"
 
 enum standard {
     STANDARD_OWN,

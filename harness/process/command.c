@@ -1,5 +1,5 @@
 /* Starts a command, relays its trace and the signals that we get, and ends what it leaves. */
-#include "harness/session/command.h"
+#include "harness/process/command.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "harness/input/suggest.h"
-#include "harness/runner/tree.h"
+#include "harness/process/tree.h"
 
 /* A FIFO reaches us from any descendant, whatever it has done with its own streams. */
 static int open_trace(struct session *session)

@@ -1,5 +1,5 @@
 /* A .gcda file is a header and then records of a tag, a length and 32-bit words. */
-#include "reports/gcda.h"
+#include "reports/coverage/gcda.h"
 
 #include <string.h>
 

@@ -4,23 +4,23 @@
 #include <glib.h>
 
 /* Of what one step writes, the first and the last so many bytes are kept. */
-enum { CAPTURE_KEPT = 1 << 20 };
+enum { OUTPUT_KEPT = 1 << 20 };
 
-struct capture {
+struct output {
     int pipe; /* the end to read, which does not block; -1 once every writer has gone */
     GString *text;
     gsize step_start;
 };
 
 /* Takes what is waiting in the pipe. */
-void capture_read(struct capture *capture);
+void output_read(struct output *output);
 
-void capture_clear(struct capture *capture);
+void output_clear(struct output *output);
 
 /* Starts a step. Of earlier ones only what a report shows is kept. */
-void capture_next_step(struct capture *capture);
+void output_next_step(struct output *output);
 
 /* As valid UTF-8: what the current step wrote, or the last `most` bytes of the case's. Free with
  * g_free(). */
-char *capture_step(const struct capture *capture);
-char *capture_tail(const struct capture *capture, gsize most);
+char *output_step(const struct output *output);
+char *output_tail(const struct output *output, gsize most);

@@ -1,5 +1,5 @@
 /* Keeps the texts of a trial's result. */
-#include "harness/runner/trial.h"
+#include "harness/judge/trial.h"
 
 #include <string.h>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 /* Packs, sends and receives messages. */
-#include "harness/runner/channel.h"
+#include "harness/process/channel.h"
 
 #include <errno.h>
 #include <stdlib.h>

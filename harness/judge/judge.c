@@ -1,10 +1,10 @@
 /* Checks a step's result, output and GPU calls, and words the failures. */
-#include "harness/runner/judge.h"
+#include "harness/judge/judge.h"
 
 #include <string.h>
 #include <sys/wait.h>
 
-#include "harness/runner/protocol.h"
+#include "harness/process/protocol.h"
 
 enum { SHOWN_OUTPUT = 400 };
 
@@ -192,13 +192,13 @@ static gboolean check_run(const struct hearing *hearing)
 }
 
 static gboolean check_output(const struct hearing *hearing, const char *stream, const GRegex *regex,
-                             const struct capture *capture)
+                             const struct output *capture)
 {
     struct trial *trial = hearing->trial;
 
     if (!regex)
         return TRUE;
-    g_autofree char *text = capture_step(capture);
+    g_autofree char *text = output_step(capture);
     if (g_regex_match(regex, text, 0, NULL))
         return TRUE;
     const struct c_expected as_text = {.is_text = TRUE};

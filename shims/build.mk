@@ -1,4 +1,4 @@
-# What every part of shims/ shares. shims/api/build.mk links the fakes.
+# What every part of shims/ shares. shims/libs/build.mk links the fakes.
 
 SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 	-fno-semantic-interposition -fno-plt $(SHIM_SANITIZER)
@@ -8,9 +8,9 @@ LEAN_LDFLAGS := -Wl,-z,now,-z,noseparate-code,-z,norelro
 SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(LEAN_LDFLAGS) $(SHIM_SANITIZER)
 
 # The world's own functions and the API tables: linked by the core and the harness alike.
-WORLD_SOURCES := $(wildcard shims/world/*.c shims/elf/*.c) shims/loader/identify.c $(filter-out shims/api/exports.c,$(wildcard shims/api/*.c))
+WORLD_SOURCES := $(wildcard shims/world/*.c)
 WORLD_ARCHIVE := $(OBJ)/world.a
-CORE_SOURCES := $(wildcard shims/core/*.c)
+CORE_SOURCES := $(filter-out %/exports.c,$(wildcard shims/gate/*.c shims/model/*.c))
 CORE := $(PRIVATE)/libgpufault-core.so
 
 $(call objects,$(WORLD_SOURCES) $(CORE_SOURCES)): PART_FLAGS = $(SHIM_FLAGS)

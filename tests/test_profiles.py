@@ -129,7 +129,7 @@ def test_the_parser_and_the_schema_refuse_a_bad_profile(tmp_path, text, message)
 
 
 def test_the_schema_has_exactly_the_properties_that_the_parser_takes(tmp_path):
-    table = (ROOT / "shims/api/tables/properties.def").read_text()
+    table = (ROOT / "shims/world/tables/properties.def").read_text()
     lengths = {name: int(n) for name, n in re.findall(r"^PROPERTY\((\w+), (\d+)\)", table, re.M)}
     assert set(SCHEMA["properties"]["properties"]["properties"]) == set(lengths)
     profile = yaml.safe_load(

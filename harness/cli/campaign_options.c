@@ -4,7 +4,7 @@
 #include "harness/cli/campaign.h"
 #include "harness/cli/cli.h"
 #include "harness/process/tree.h"
-#include "shims/tools/presence.h"
+#include "shims/world/presence.h"
 
 #define TEXT(name, field, value, help)                                                             \
     {                                                                                              \

@@ -4,7 +4,7 @@
 
 #include "harness/import/import.h"
 #include "harness/machine/fields.h"
-#include "shims/nvml/types.h"
+#include "shims/libs/nvml/types.h"
 
 enum { NO_DEVICE = 100, NOT_FOUND = 500 };
 

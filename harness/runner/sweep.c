@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "shims/api/api.h"
+#include "shims/world/api.h"
 
 static unsigned count_of(GHashTable *counts, const char *key)
 {

@@ -9,7 +9,7 @@
 
 #include "harness/machine/machine.h"
 #include "harness/session/session.h"
-#include "shims/loader/identify.h"
+#include "shims/world/identify.h"
 
 #ifdef __aarch64__
 #define OWN_MACHINE EM_AARCH64

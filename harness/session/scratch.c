@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "harness/input/suggest.h"
-#include "shims/loader/layout.h"
+#include "shims/world/layout.h"
 
 #define TEMPLATE "gpufault-XXXXXX"
 

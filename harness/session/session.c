@@ -11,9 +11,9 @@
 
 #include "harness/input/suggest.h"
 #include "harness/session/scratch.h"
-#include "shims/loader/identify.h"
-#include "shims/loader/layout.h"
-#include "shims/tools/presence.h"
+#include "shims/world/identify.h"
+#include "shims/world/layout.h"
+#include "shims/world/presence.h"
 
 static const char *const tools[] = {TOOL_NAMES};
 

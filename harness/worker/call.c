@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "harness/worker/worker.h"
-#include "shims/core/gate.h"
+#include "shims/gate/gate.h"
 
 enum { GUARD_SIZE = 64, GUARD_BYTE = 0xa5 };
 

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "harness/process/tree.h"
-#include "shims/core/gate.h"
+#include "shims/gate/gate.h"
 
 enum { BROKEN = 125 };
 

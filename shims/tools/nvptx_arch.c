@@ -2,7 +2,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "shims/core/status.h"
+#include "shims/world/status.h"
 
 enum { CAPABILITY_MAJOR = 75, CAPABILITY_MINOR = 76 };
 

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "shims/core/visible.h"
+#include "shims/model/visible.h"
 
 enum rocm_state rocm_find_agents(struct rocm_agents *agents)
 {

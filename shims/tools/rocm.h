@@ -1,7 +1,7 @@
 /* The GPU agents that ROCm's HSA runtime would find. */
 #pragma once
 
-#include "shims/core/gate.h"
+#include "shims/gate/gate.h"
 
 enum rocm_state {
     ROCM_READY,

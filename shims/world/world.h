@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "shims/api/api.h"
+#include "shims/world/api.h"
 
 /* The variable that names the file. */
 #define WORLD_VARIABLE "GPUFAULT_WORLD"

@@ -9,7 +9,7 @@ FUZZED := $(BUILD)/fuzz
 
 $(call objects,$(wildcard tests/fuzz/*.c)): PART_FLAGS = $(HARNESS_FLAGS) -Isrc/include
 
-$(OBJ)/fuzzed.a: $(call objects,$(DEVCAP_SOURCES) $(wildcard shims/core/image*.c))
+$(OBJ)/fuzzed.a: $(call objects,$(DEVCAP_SOURCES) $(wildcard shims/model/image*.c))
 	rm -f $@
 	$(AR) rcs $@ $^
 

@@ -1,5 +1,5 @@
 /* The files that the audit module and doctor look into. */
-#include "shims/loader/identify.h"
+#include "shims/world/identify.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,5 +1,5 @@
 /* Fat binaries, cubins, PTX, offload bundles and code objects. */
-#include "shims/core/image.h"
+#include "shims/model/image.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

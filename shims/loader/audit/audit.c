@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "shims/loader/layout.h"
+#include "shims/world/layout.h"
 
 #define EXPORT __attribute__((visibility("default")))
 #define CORE "libgpufault-core.so"

@@ -4,7 +4,7 @@
 #include <link.h>
 
 #include "shims/loader/audit/bare.h"
-#include "shims/loader/identify.h"
+#include "shims/world/identify.h"
 
 /* An object that the loader has mapped, and not yet relocated. */
 struct object {

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <sys/syscall.h>
 
-#include "shims/elf/elf.h"
+#include "shims/world/elf.h"
 
 /* Returns a negative errno on failure. */
 long bare_call(long number, long a, long b, long c, long d, long e, long f);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "shims/loader/audit/audit.h"
-#include "shims/loader/layout.h"
+#include "shims/world/layout.h"
 
 #define TUNABLES "GLIBC_TUNABLES"
 

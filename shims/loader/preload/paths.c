@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "shims/loader/preload/preload.h"
-#include "shims/tools/presence.h"
+#include "shims/world/presence.h"
 
 static const char *in_folder(char room[PRELOAD_PATH], const char *part, const char *name)
 {

@@ -3,7 +3,7 @@
 
 #include <dlfcn.h>
 
-#include "shims/loader/layout.h"
+#include "shims/world/layout.h"
 #include "shims/world/world.h"
 
 #define EXPORT __attribute__((visibility("default")))

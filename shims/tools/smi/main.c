@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "shims/core/gate.h"
+#include "shims/gate/gate.h"
 #include "shims/tools/smi/smi.h"
 
 enum option {

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "shims/nvml/types.h"
+#include "shims/libs/nvml/types.h"
 
 enum { SMI_MAX_GPUS = 64, SMI_MAX_INSTANCES = 7, SMI_TEXT = 288 };
 

@@ -1,0 +1,41 @@
+/* The gate's quick path, compiled into each front: a query that has already succeeded in this
+ * process, and that no rule or fault can now touch, is only counted, run and put in the ring. */
+#pragma once
+
+#include "shims/gate/record.h"
+
+enum quick_plan { QUICK_NO, QUICK_PLAIN, QUICK_WRITES_INT /* through its first argument */ };
+
+/* By function id. Each front has its own, which the gate fills. */
+extern __attribute__((visibility("hidden"))) _Atomic uint8_t quick_plans[FUNCTION_COUNT];
+
+/* The world, once any call has a plan. NULL again in a forked child. */
+extern CORE_EXPORT struct world *_Atomic quick_world;
+
+static inline bool quick_applies(const struct world *world, unsigned function)
+{
+    return world && quick_plans[function] && !world->functions[function].rules &&
+           !world->faults.machine;
+}
+
+static inline int quick_call(uintptr_t first, uintptr_t second, uintptr_t third,
+                             struct world *world, unsigned function, const struct handler *handler)
+{
+    const int *output = quick_plans[function] == QUICK_WRITES_INT ? (const int *)first : NULL;
+    struct world_call *call = record_next(world);
+
+    atomic_fetch_add_explicit(&world->functions[function].calls, 1, memory_order_relaxed);
+    record_start(call, function);
+    RECORD_STORE(call->values[0], first);
+    RECORD_STORE(call->values[1], second);
+    RECORD_STORE(call->values[2], third);
+    int result =
+        ((int (*)(uintptr_t, uintptr_t, uintptr_t))handler->function)(first, second, third);
+    RECORD_STORE(call->result, result);
+    RECORD_STORE(call->returned, 1);
+    if (result)
+        front.finish(result);
+    else if (output)
+        RECORD_STORE(call->values[0], *output);
+    return result;
+}

@@ -1,0 +1,78 @@
+/* libcuda's copies in two and three dimensions, which a struct describes. */
+#include "shims/model/memory.h"
+
+enum { ON_HOST = 1, ON_DEVICE, IN_ARRAY, UNIFIED };
+
+struct place {
+    int type;
+    char *host, *device;
+    const void *array; /* nothing here makes one */
+};
+
+struct flat_copy {
+    struct {
+        size_t x, y;
+        struct place place;
+        size_t pitch;
+    } from, to;
+    size_t width, height;
+};
+
+struct deep_side {
+    size_t x, y, z, level;
+    struct place place;
+    const void *reserved;
+    size_t pitch, height;
+};
+
+struct deep_copy {
+    struct deep_side from, to;
+    struct memory_extent extent;
+};
+
+static bool is_linear(const struct place *place)
+{
+    return place->type == ON_HOST || place->type == ON_DEVICE || place->type == UNIFIED;
+}
+
+static struct memory_box box(const struct deep_side *side, struct memory_extent extent)
+{
+    char *base = side->place.type == ON_HOST ? side->place.host : side->place.device;
+
+    /* A single row needs no pitch. */
+    size_t pitch = side->pitch ?: extent.height * extent.depth == 1 ? side->x + extent.width : 0;
+    return (struct memory_box){base, pitch, side->height, side->x, side->y, side->z};
+}
+
+FAKE(NEEDS_CONTEXT, cuMemcpy3D_v2, const struct deep_copy *copy)
+{
+    if (!copy || !is_linear(&copy->to.place) || !is_linear(&copy->from.place))
+        return STATUS_INVALID_VALUE;
+    struct memory_box to = box(&copy->to, copy->extent), from = box(&copy->from, copy->extent);
+    return memory_copy_box(&to, &from, copy->extent,
+                           (copy->to.place.type == ON_DEVICE ? MEMORY_HOST_TO_DEVICE : 0) |
+                               (copy->from.place.type == ON_DEVICE ? MEMORY_DEVICE_TO_HOST : 0));
+}
+
+FAKE(NEEDS_CONTEXT, cuMemcpy3DAsync_v2, const struct deep_copy *copy, const struct stream *stream)
+{
+    return stream_check(stream) ?: fake_cuMemcpy3D_v2(copy);
+}
+
+FAKE(NEEDS_CONTEXT, cuMemcpy2D_v2, const struct flat_copy *copy)
+{
+    if (!copy)
+        return STATUS_INVALID_VALUE;
+    return fake_cuMemcpy3D_v2(&(struct deep_copy){
+        {copy->from.x, copy->from.y, .place = copy->from.place, .pitch = copy->from.pitch},
+        {copy->to.x, copy->to.y, .place = copy->to.place, .pitch = copy->to.pitch},
+        {copy->width, copy->height, 1},
+    });
+}
+
+FAKE_ALIAS(cuMemcpy2DUnaligned_v2, cuMemcpy2D_v2);
+
+FAKE(NEEDS_CONTEXT, cuMemcpy2DAsync_v2, const struct flat_copy *copy, const struct stream *stream)
+{
+    return stream_check(stream) ?: fake_cuMemcpy2D_v2(copy);
+}

@@ -1,0 +1,154 @@
+/* libamdhip64: initialisation, versions, devices and the last error. */
+#include "shims/gate/quick.h"
+#include "shims/libs/shared/runtime_api/runtime.h"
+#include "shims/model/device.h"
+
+static int version(void)
+{
+    /* Those of the libraries and headers that the tables come from. */
+    int standard = FRONT_MAJOR == 5 ? 50221153 : FRONT_MAJOR == 6 ? 60342134 : 70125424;
+    int asked = core_world()->machine.hip;
+
+    return asked / 10000000 == FRONT_MAJOR ? asked : standard;
+}
+
+static int admit(enum need need)
+{
+    if (need == NEEDS_NOTHING)
+        return STATUS_SUCCESS;
+    int error = platform_init(WORLD_AMD, true);
+    /* Without a GPU, HIP 5 finds no device to make current. */
+    if (FRONT_MAJOR == 5 && error == STATUS_NO_DEVICE)
+        return STATUS_INVALID_DEVICE;
+    return error || need == NEEDS_DRIVER ? error : context_admit(WORLD_AMD, true);
+}
+
+static int gpu(const uintptr_t *argument)
+{
+    return context_gpu(WORLD_AMD, argument);
+}
+
+/* Before HIP 7, a success erases a failure. */
+static void finish(int result)
+{
+    if (FRONT_MAJOR < 7 || (result && result != STATUS_NOT_READY))
+        *core_last_error(API_HIP, FRONT_MAJOR) = result;
+}
+
+const struct front front = {API_HIP, admit, gpu, finish, FRONT_MAJOR >= 7 ? quick_plans : NULL};
+
+/* HIP 6 reports whatever keeps it from finding a registered kernel as a bad function. */
+int runtime_no_image_error(void)
+{
+    return FRONT_MAJOR == 6 ? STATUS_INVALID_DEVICE_FUNCTION : STATUS_NO_IMAGE;
+}
+
+FAKE(NEEDS_DRIVER, hipPeekAtLastError, void)
+{
+    return *core_last_error(API_HIP, FRONT_MAJOR);
+}
+
+FAKE(NEEDS_DRIVER, hipGetLastError, void)
+{
+    int error = fake_hipPeekAtLastError();
+
+    *core_last_error(API_HIP, FRONT_MAJOR) = STATUS_SUCCESS;
+    return error;
+}
+
+FAKE_ALIAS(hipExtGetLastError, hipGetLastError);
+
+FAKE(NEEDS_DRIVER, hipInit, unsigned flags)
+{
+    return flags ? STATUS_INVALID_VALUE : STATUS_SUCCESS;
+}
+
+FAKE(NEEDS_NOTHING, hipRuntimeGetVersion, int *out)
+{
+    if (!out)
+        return STATUS_INVALID_VALUE;
+    *out = version();
+    return STATUS_SUCCESS;
+}
+
+FAKE_ALIAS(hipDriverGetVersion, hipRuntimeGetVersion);
+
+static bool describe(int code, struct api_error *error)
+{
+    return api_error_find(API_HIP, 1000 * FRONT_MAJOR, code, error) ||
+           !api_error_find(API_HIP, 1000 * FRONT_MAJOR, STATUS_UNKNOWN, error);
+}
+
+FAKE_RETURNING(const char *, NEEDS_NOTHING, hipGetErrorName, int code)
+{
+    struct api_error error;
+
+    describe(code, &error);
+    return error.name;
+}
+
+FAKE_RETURNING(const char *, NEEDS_NOTHING, hipGetErrorString, int code)
+{
+    struct api_error error;
+
+    describe(code, &error);
+    return error.text;
+}
+
+static int describe_into(int code, const char **out, bool name)
+{
+    struct api_error error;
+    bool known = describe(code, &error);
+
+    if (out)
+        *out = name ? error.name : error.text;
+    return out && known ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
+}
+
+FAKE(NEEDS_NOTHING, hipDrvGetErrorName, int code, const char **name)
+{
+    return describe_into(code, name, true);
+}
+
+FAKE(NEEDS_NOTHING, hipDrvGetErrorString, int code, const char **text)
+{
+    return describe_into(code, text, false);
+}
+
+/* Unlike CUDA's, it writes 0 when it fails. */
+FAKE(NEEDS_NOTHING, hipGetDeviceCount, int *count)
+{
+    int error = platform_init(WORLD_AMD, true);
+
+    if (count)
+        *count = error ? 0 : platform_count(WORLD_AMD);
+    return count ? error : STATUS_INVALID_VALUE;
+}
+
+FAKE(NEEDS_DRIVER, hipGetDeviceProperties, void *out, int ordinal)
+{
+    return device_properties(WORLD_AMD, out, API_LAYOUT_HIP5, ordinal);
+}
+
+FAKE_ALIAS(hipGetDevicePropertiesR0000, hipGetDeviceProperties);
+
+FAKE(NEEDS_DRIVER, hipGetDevicePropertiesR0600, void *out, int ordinal)
+{
+    return device_properties(WORLD_AMD, out, API_LAYOUT_HIP6, ordinal);
+}
+
+FAKE(NEEDS_DRIVER, hipDeviceGetAttribute, int *value, int attribute, int ordinal)
+{
+    int slot = api_attribute_property(API_HIP, 1000 * FRONT_MAJOR, attribute);
+
+    return device_attribute(WORLD_AMD, value, slot, ordinal);
+}
+
+FAKE(NEEDS_NOTHING, hipGetStreamDeviceId, const struct stream *stream)
+{
+    int ordinal;
+
+    return admit(NEEDS_CONTEXT) || stream_ordinal(stream, &ordinal) ? -1 : ordinal;
+}
+
+FAKE_AS(NEEDS_DRIVER, hipCtxGetDevice, context_hip_device);

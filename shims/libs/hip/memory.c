@@ -1,0 +1,54 @@
+/* HIP's own functions on memory. */
+#include "shims/model/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "shims/libs/shared/runtime_api/runtime.h"
+
+FAKE_AS(NEEDS_CONTEXT, hipHostMalloc, memory_allocate_pinned);
+FAKE_AS(NEEDS_CONTEXT, hipHostFree, memory_free_pinned);
+FAKE_AS(NEEDS_CONTEXT, hipExtMallocWithFlags, memory_allocate);
+
+FAKE(NEEDS_CONTEXT, hipMemcpyWithStream, void *to, const void *from, size_t size, int direction,
+     const struct stream *stream)
+{
+    return stream_check(stream) ?: memory_copy(to, from, size, direction);
+}
+
+/* The program reaches a __managed__ variable through this pointer, for as long as it runs. */
+FAKE_RETURNING(void, NEEDS_NOTHING, __hipRegisterManagedVar, struct module *module, void **host,
+               const void *initial, const char *name, size_t size)
+{
+    (void)module, (void)name;
+    *host = malloc(size);
+    if (*host)
+        memcpy(*host, initial, size);
+}
+
+struct pointer_attributes {
+    int type, ordinal;
+    const void *device_address, *host_address;
+    int is_managed;
+    unsigned flags;
+};
+
+FAKE(NEEDS_DRIVER, hipPointerGetAttributes, struct pointer_attributes *out, const void *address)
+{
+    /* HIP 6 renumbered the types to make room for "unregistered", which was an error before. */
+    enum { HOST = FRONT_MAJOR > 5, DEVICE, MANAGED = FRONT_MAJOR > 5 ? 3 : HOST };
+    struct memory_info info;
+
+    if (!out || !address)
+        return STATUS_INVALID_VALUE;
+    if (!memory_find(address, &info)) {
+        if (FRONT_MAJOR > 5)
+            *out = (struct pointer_attributes){.ordinal = -2};
+        return FRONT_MAJOR > 5 ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
+    }
+    bool managed = info.kind == MEMORY_MANAGED, on_host = managed || memory_is_on_host(info.kind);
+    int type = on_host ? HOST : DEVICE;
+    *out = (struct pointer_attributes){managed ? MANAGED : type, info.ordinal, address,
+                                       on_host ? address : NULL, managed,      info.flags};
+    return STATUS_SUCCESS;
+}

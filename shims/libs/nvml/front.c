@@ -1,0 +1,203 @@
+/* NVML's initialisation, its versions, and the checks that every query of a device passes. */
+#include <stdio.h>
+#include <string.h>
+
+#include "shims/libs/nvml/device.h"
+
+enum { FIRST_JETSON_WITH_NVML = 12000 /* JetPack 6 */, KNOWN_INIT_FLAGS = 7 };
+
+/* nvmlInit counts, and as many calls of nvmlShutdown undo it. */
+static atomic_int users;
+
+static int driver_release(void)
+{
+    return world_driver(&core_world()->machine, &core_world()->faults);
+}
+
+/* A library that a `fault` step took away is still loaded, so it can only say that it is gone. */
+static int machine_error(void)
+{
+    const struct world *world = core_world();
+    unsigned faults = world->faults.machine;
+
+    if (!driver_release() || faults & WORLD_STUB_DRIVER)
+        return NVML_DRIVER_NOT_LOADED;
+    if (faults & WORLD_NO_NVML ||
+        (world->machine.gpu_count && world->machine.devices[0].flags & WORLD_TEGRA &&
+         driver_release() < FIRST_JETSON_WITH_NVML))
+        return NVML_LIBRARY_NOT_FOUND;
+    if (faults & WORLD_DRIVER_MISMATCH)
+        return NVML_VERSION_MISMATCH;
+    return faults & WORLD_UNKNOWN_ERROR ? NVML_UNKNOWN : NVML_SUCCESS;
+}
+
+static int admit(enum need need)
+{
+    if (need == NEEDS_NOTHING)
+        return NVML_SUCCESS;
+    return users ? machine_error() : NVML_UNINITIALIZED;
+}
+
+static bool is_handle(uintptr_t address)
+{
+    const struct world_machine *machine = &core_world()->machine;
+    uintptr_t offset = address - (uintptr_t)machine->devices;
+
+    return offset % sizeof machine->devices[0] == 0 &&
+           offset / sizeof machine->devices[0] < machine->device_count;
+}
+
+/* nvmlDeviceGetHandleByIndex names its device by a number instead. */
+static int gpu_of_argument(const uintptr_t *argument)
+{
+    if (!argument)
+        return -1;
+
+    nvml_device device =
+        is_handle(*argument) ? (nvml_device)*argument : nvml_gpu_at((unsigned)*argument);
+    return device ? nvml_index(nvml_gpu(device)) : -1;
+}
+
+const struct front front = {.api = API_NVML, .admit = admit, .gpu = gpu_of_argument};
+
+int nvml_index(nvml_device device)
+{
+    return (int)(device - core_world()->machine.devices);
+}
+
+nvml_device nvml_gpu(nvml_device device)
+{
+    return device->parent < 0 ? device : &core_world()->machine.devices[device->parent];
+}
+
+unsigned nvml_faults(nvml_device device)
+{
+    const struct world_faults *faults = &core_world()->faults;
+
+    return faults->machine | faults->gpu[nvml_index(nvml_gpu(device))];
+}
+
+int nvml_capability(nvml_device device)
+{
+    return (int)(device->property[PROP_major] * 10 + device->property[PROP_minor]);
+}
+
+bool nvml_is_geforce(nvml_device device)
+{
+    return strstr(device->name, "GeForce") != NULL;
+}
+
+enum nvml_kind nvml_kind(nvml_device device)
+{
+    if (device->parent >= 0)
+        return NVML_INSTANCE;
+    if (device->flags & WORLD_TEGRA)
+        return device->property[PROP_major] < 10 ? NVML_NVGPU : NVML_THOR;
+    if (device->flags & WORLD_NO_NVML_MEMORY)
+        return NVML_GB10;
+    return device->flags & WORLD_MIG_ENABLED ? NVML_PARTITIONED : NVML_DISCRETE;
+}
+
+nvml_device nvml_gpu_at(unsigned index)
+{
+    const struct world *world = core_world();
+
+    if (world->faults.machine & WORLD_NO_GPU)
+        return NULL;
+    for (unsigned i = 0; i < world->machine.gpu_count; i++)
+        if (world->machine.devices[i].vendor == WORLD_NVIDIA && index-- == 0)
+            return &world->machine.devices[i];
+    return NULL;
+}
+
+int nvml_check_handle(nvml_device device, unsigned kinds)
+{
+    /* nvitop 1.4.0 passes NULL for a lost GPU and dies in the real library. Answering
+     * NVML_ERROR_INVALID_ARGUMENT would hide that, so the handle is read before it is checked. */
+    (void)*(const volatile char *)device;
+    if (!is_handle((uintptr_t)device))
+        return NVML_INVALID_ARGUMENT;
+    if (nvml_faults(device) & (WORLD_GPU_LOST | WORLD_NO_GPU))
+        return NVML_GPU_IS_LOST;
+    return nvml_kind(device) & kinds ? NVML_SUCCESS : NVML_NOT_SUPPORTED;
+}
+
+int nvml_copy_text(const char *text, char *out, unsigned size)
+{
+    size_t length = strlen(text);
+
+    if (!out)
+        return NVML_INVALID_ARGUMENT;
+    if (length >= size)
+        return NVML_INSUFFICIENT_SIZE;
+    memcpy(out, text, length + 1);
+    return NVML_SUCCESS;
+}
+
+FAKE(NEEDS_NOTHING, nvmlInitWithFlags, unsigned flags)
+{
+    int error = flags & ~KNOWN_INIT_FLAGS ? NVML_INVALID_ARGUMENT : machine_error();
+
+    if (!error)
+        users++;
+    return error;
+}
+
+FAKE(NEEDS_NOTHING, nvmlInit_v2, void)
+{
+    return fake_nvmlInitWithFlags(0);
+}
+FAKE_ALIAS(nvmlInit, nvmlInit_v2);
+
+FAKE(NEEDS_NOTHING, nvmlShutdown, void)
+{
+    int before = users;
+
+    while (before && !atomic_compare_exchange_weak(&users, &before, before - 1))
+        continue;
+    return before ? NVML_SUCCESS : NVML_UNINITIALIZED;
+}
+
+FAKE_RETURNING(const char *, NEEDS_NOTHING, nvmlErrorString, int code)
+{
+    struct api_error error;
+
+    return api_error_find(API_NVML, driver_release(), code, &error) ? error.text : "Unknown Error";
+}
+
+static const char *driver_number(void)
+{
+    return world_driver_number(&core_world()->machine, &core_world()->faults);
+}
+
+FAKE(NEEDS_DRIVER, nvmlSystemGetDriverVersion, char *out, unsigned size)
+{
+    return nvml_copy_text(driver_number(), out, size);
+}
+
+/* The library knows its own version without the driver. */
+FAKE(NEEDS_NOTHING, nvmlSystemGetNVMLVersion, char *out, unsigned size)
+{
+    char version[64];
+
+    snprintf(version, sizeof version, "%d.%s", driver_release() / 1000, driver_number());
+    return nvml_copy_text(version, out, size);
+}
+
+FAKE(NEEDS_DRIVER, nvmlSystemGetCudaDriverVersion, int *release)
+{
+    if (!release)
+        return NVML_INVALID_ARGUMENT;
+    *release = driver_release();
+    return NVML_SUCCESS;
+}
+FAKE_ALIAS(nvmlSystemGetCudaDriverVersion_v2, nvmlSystemGetCudaDriverVersion);
+
+/* Confidential computing is off. TensorRT-LLM and NCCL ask. */
+FAKE(NEEDS_DRIVER, nvmlSystemGetConfComputeState, uint32_t state[3])
+{
+    if (!state)
+        return NVML_INVALID_ARGUMENT;
+    memset(state, 0, 3 * sizeof *state);
+    return NVML_SUCCESS;
+}

@@ -1,0 +1,172 @@
+/* A device's memory, its ECC counters, and the processes that use it. */
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "shims/libs/nvml/device.h"
+#include "shims/model/usage.h"
+
+/* The sums over a GPU in MIG mode need privileges that a container lacks. PyTorch meets this while
+ * it words an out-of-memory error. */
+static int check_privileged(nvml_device device, unsigned kinds, const void *out)
+{
+    int error = nvml_check(device, kinds, out);
+
+    return !error && nvml_kind(device) == NVML_PARTITIONED ? NVML_NO_PERMISSION : error;
+}
+
+/* CUDA's total leaves out what the driver reserves. */
+static struct nvml_memory_v2 measure(nvml_device device)
+{
+    uint64_t usable = device->property[PROP_totalGlobalMem];
+    uint64_t total = device->property[PROP_nvmlTotalMem], used = usage_bytes(nvml_index(device));
+
+    total = total > usable ? total : usable;
+    return (struct nvml_memory_v2){NVML_STRUCT_VERSION(struct nvml_memory_v2, 2), total,
+                                   total - usable, usable - used, used};
+}
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetMemoryInfo, nvml_device device, struct nvml_memory *out)
+{
+    int error = check_privileged(device, NVML_BOARDS | NVML_INSTANCE, out);
+
+    if (error)
+        return error;
+
+    struct nvml_memory_v2 memory = measure(device);
+    *out = (struct nvml_memory){memory.total, memory.free, memory.used + memory.reserved};
+    return NVML_SUCCESS;
+}
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetMemoryInfo_v2, nvml_device device, struct nvml_memory_v2 *out)
+{
+    int error = check_privileged(device, NVML_BOARDS | NVML_INSTANCE, out);
+
+    if (error)
+        return error;
+    if (out->version != NVML_STRUCT_VERSION(*out, 2))
+        return NVML_ARGUMENT_VERSION_MISMATCH;
+    *out = measure(device);
+    return NVML_SUCCESS;
+}
+
+/* The aperture is the power of two that covers the memory. */
+static struct nvml_memory bar1(nvml_device device)
+{
+    uint64_t size = 1 << 20;
+
+    while (size < measure(device).total)
+        size *= 2;
+    return (struct nvml_memory){size, size, 0};
+}
+
+NVML_QUERY(nvmlDeviceGetBAR1MemoryInfo, NVML_BOARDS | NVML_INSTANCE, struct nvml_memory,
+           bar1(device))
+
+static bool has_ecc(nvml_device device)
+{
+    return device->property[PROP_ECCEnabled] || nvml_faults(device) & WORLD_ECC_ERROR;
+}
+
+static unsigned ecc_kinds(nvml_device device)
+{
+    return !nvml_check_handle(device, NVML_ANY) && has_ecc(device) ? NVML_BOARDS : 0;
+}
+
+/* Where ECC is off, most GeForce cards do not have it at all. */
+static unsigned ecc_mode_kinds(nvml_device device)
+{
+    if (nvml_check_handle(device, NVML_ANY))
+        return 0;
+    return has_ecc(device) || !nvml_is_geforce(device) || strstr(device->name, "4090") ? NVML_BOARDS
+                                                                                       : 0;
+}
+
+NVML_QUERY_PAIR(nvmlDeviceGetEccMode, ecc_mode_kinds(device), has_ecc(device), has_ecc(device))
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetTotalEccErrors, nvml_device device, unsigned uncorrected,
+     unsigned aggregate, uint64_t *count)
+{
+    int error = nvml_check(device, ecc_kinds(device), count);
+
+    if (error || uncorrected > 1 || aggregate > 1)
+        return error ?: NVML_INVALID_ARGUMENT;
+    *count = uncorrected && nvml_faults(device) & WORLD_ECC_ERROR;
+    return NVML_SUCCESS;
+}
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetMemoryErrorCounter, nvml_device device, unsigned uncorrected,
+     unsigned aggregate, unsigned location, uint64_t *count)
+{
+    enum { DRAM = 2 };
+    int error = fake_nvmlDeviceGetTotalEccErrors(device, uncorrected, aggregate, count);
+
+    if (!error && location != DRAM)
+        *count = 0;
+    return error;
+}
+
+/* Lists the caller if it has a context there. An `entry_size` of 0 lists nobody. */
+static int list_processes(nvml_device device, unsigned *count, void *out, size_t entry_size)
+{
+    int error = check_privileged(device, NVML_ON_PCI | NVML_INSTANCE, count);
+
+    if (error)
+        return error;
+
+    unsigned room = *count;
+    *count = entry_size && usage_active(nvml_index(device));
+    if (!*count)
+        return NVML_SUCCESS;
+    if (!room || !out)
+        return room ? NVML_INVALID_ARGUMENT : NVML_INSUFFICIENT_SIZE;
+
+    bool instance = device->parent >= 0;
+    bool others = nvml_faults(device) & WORLD_OUT_OF_MEMORY; /* they hold it all */
+    struct nvml_process process = {getpid(), others ? 0 : usage_bytes(nvml_index(device)),
+                                   instance ? (uint32_t)device->gpu_instance : UINT32_MAX,
+                                   instance ? 0 : UINT32_MAX};
+    memcpy(out, &process, entry_size);
+    return NVML_SUCCESS;
+}
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetComputeRunningProcesses, nvml_device device, unsigned *count,
+     void *out)
+{
+    return list_processes(device, count, out, offsetof(struct nvml_process, gpu_instance));
+}
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetComputeRunningProcesses_v2, nvml_device device, unsigned *count,
+     void *out)
+{
+    return list_processes(device, count, out, sizeof(struct nvml_process));
+}
+FAKE_ALIAS(nvmlDeviceGetComputeRunningProcesses_v3, nvmlDeviceGetComputeRunningProcesses_v2);
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetGraphicsRunningProcesses, nvml_device device, unsigned *count)
+{
+    return list_processes(device, count, NULL, 0);
+}
+FAKE_ALIAS(nvmlDeviceGetGraphicsRunningProcesses_v2, nvmlDeviceGetGraphicsRunningProcesses);
+FAKE_ALIAS(nvmlDeviceGetGraphicsRunningProcesses_v3, nvmlDeviceGetGraphicsRunningProcesses);
+FAKE_ALIAS(nvmlDeviceGetMPSComputeRunningProcesses, nvmlDeviceGetGraphicsRunningProcesses);
+FAKE_ALIAS(nvmlDeviceGetMPSComputeRunningProcesses_v2, nvmlDeviceGetGraphicsRunningProcesses);
+FAKE_ALIAS(nvmlDeviceGetMPSComputeRunningProcesses_v3, nvmlDeviceGetGraphicsRunningProcesses);
+
+/* No kernel runs, so there is never a sample. */
+FAKE(NEEDS_DRIVER, nvmlDeviceGetProcessUtilization, nvml_device device, void *out, unsigned *count)
+{
+    (void)out;
+    return nvml_check(device, NVML_DISCRETE | NVML_GB10, count) ?: NVML_NOT_FOUND;
+}
+
+FAKE(NEEDS_DRIVER, nvmlSystemGetProcessName, unsigned pid, char *out, unsigned size)
+{
+    if (!out || !size)
+        return NVML_INVALID_ARGUMENT;
+    if (pid != (unsigned)getpid())
+        return NVML_NOT_FOUND;
+    out[0] = '\0';
+    strncat(out, program_invocation_name, size - 1);
+    return NVML_SUCCESS;
+}

@@ -1,0 +1,290 @@
+/* The life of contexts, and each thread's stack of them. */
+#include "shims/model/context.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "shims/model/memory.h"
+#include "shims/model/process.h"
+#include "shims/model/usage.h"
+
+_Static_assert(sizeof(struct context) <= HANDLE_MAX_SIZE, "a context must fit a handle");
+
+/* What lies under a thread's current context. */
+struct pushed {
+    struct context *context;
+    struct pushed *below;
+};
+
+static struct context *_Atomic primaries[VENDOR_COUNT][WORLD_MAX_DEVICES];
+static atomic_bool adopted[VENDOR_COUNT][WORLD_MAX_DEVICES];
+
+/* Needs the process lock. */
+static struct context *make(enum world_vendor vendor, int ordinal, bool primary)
+{
+    struct context *context = handle_new(HANDLE_CONTEXT);
+
+    if (context) {
+        context->vendor = vendor;
+        context->ordinal = ordinal;
+        context->primary = primary;
+    }
+    return context;
+}
+
+const struct world_device *context_device(const struct context *context)
+{
+    return platform_record(context->vendor, context->ordinal);
+}
+
+int context_check(const struct context *context)
+{
+    unsigned faults = platform_faults(context->vendor, context->ordinal);
+
+    if (faults & WORLD_GPU_LOST)
+        return STATUS_UNKNOWN;
+    return faults & WORLD_ECC_ERROR ? STATUS_ECC_UNCORRECTABLE
+                                    : platform_sticky_error(context->vendor);
+}
+
+int context_primary(enum world_vendor vendor, int ordinal, struct context **context)
+{
+    const struct world_device *device;
+    int error = platform_device(vendor, ordinal, &device);
+
+    if (error)
+        return error;
+    if (!primaries[vendor][ordinal]) {
+        PROCESS_LOCKED;
+        if (!primaries[vendor][ordinal])
+            primaries[vendor][ordinal] = make(vendor, ordinal, true);
+    }
+    *context = primaries[vendor][ordinal];
+    return *context ? STATUS_SUCCESS : STATUS_OUT_OF_MEMORY;
+}
+
+int context_activate(struct context *context)
+{
+    /* Stack, printf buffer, heap, device runtime depth and launches, L2 fetch and set-aside. */
+    static const size_t limits[CONTEXT_LIMITS] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
+    enum { PROHIBITED = 2 };
+
+    if (context->active)
+        return STATUS_SUCCESS;
+    /* HIP has no such error: it fails to get the memory for its queues. */
+    if (context->vendor == WORLD_AMD &&
+        platform_faults(WORLD_AMD, context->ordinal) & WORLD_DEVICE_BUSY)
+        return STATUS_OUT_OF_MEMORY;
+    if (platform_faults(context->vendor, context->ordinal) & WORLD_DEVICE_BUSY ||
+        context_device(context)->property[PROP_computeMode] == PROHIBITED)
+        return STATUS_DEVICE_UNAVAILABLE;
+    int error = context_check(context);
+    PROCESS_LOCKED;
+    if (error || context->active)
+        return error;
+    memcpy(context->limits, limits, sizeof limits);
+    usage_count_context(platform_index(context->vendor, context->ordinal), 1);
+    context->active = true;
+    return STATUS_SUCCESS;
+}
+
+/* Needs the process lock. */
+static void deactivate(struct context *context)
+{
+    if (!atomic_exchange(&context->active, false))
+        return;
+    memory_free_context(context);
+    usage_count_context(platform_index(context->vendor, context->ordinal), -1);
+    context->peers = context->cache_config = 0;
+}
+
+int context_adopt(struct context *context)
+{
+    int error = context_activate(context);
+
+    if (!error && !adopted[context->vendor][context->ordinal]) {
+        PROCESS_LOCKED;
+        context->retains += !atomic_exchange(&adopted[context->vendor][context->ordinal], true);
+    }
+    return error;
+}
+
+int context_admit(enum world_vendor vendor, bool by_runtime)
+{
+    struct context *context = this_thread.current[vendor];
+    int error = STATUS_SUCCESS;
+
+    if (!context && !by_runtime)
+        return STATUS_INVALID_CONTEXT;
+    if (!context && (error = context_primary(vendor, context_ordinal(vendor), &context)))
+        return error;
+    if (!handle_is(context, HANDLE_CONTEXT))
+        return STATUS_CONTEXT_DESTROYED;
+    if (by_runtime && context->primary && (error = context_adopt(context)))
+        return error;
+    if (!context->active)
+        return STATUS_CONTEXT_DESTROYED;
+    this_thread.current[vendor] = this_thread.admitted = context;
+    return context_check(context);
+}
+
+int context_admit_device(enum world_vendor vendor, int ordinal)
+{
+    return context_primary(vendor, ordinal, &this_thread.admitted);
+}
+
+struct context *context_admitted(void)
+{
+    return this_thread.admitted;
+}
+
+struct context *context_current(enum world_vendor vendor)
+{
+    return this_thread.current[vendor];
+}
+
+int context_ordinal(enum world_vendor vendor)
+{
+    const struct context *context = this_thread.current[vendor];
+
+    return context ? context->ordinal : this_world->machine.current_device;
+}
+
+static inline int write_ordinal(enum world_vendor vendor, int *ordinal)
+{
+    if (!ordinal)
+        return STATUS_INVALID_VALUE;
+    *ordinal = context_ordinal(vendor);
+    return STATUS_SUCCESS;
+}
+
+int context_cuda_device(int *ordinal)
+{
+    return write_ordinal(WORLD_NVIDIA, ordinal);
+}
+
+int context_hip_device(int *ordinal)
+{
+    return write_ordinal(WORLD_AMD, ordinal);
+}
+
+int context_gpu(enum world_vendor vendor, const uintptr_t *argument)
+{
+    return platform_gpu(vendor, argument ? (int)*argument : context_ordinal(vendor));
+}
+
+int context_retain(enum world_vendor vendor, struct context **context, int ordinal)
+{
+    struct context *primary;
+    int error = context ? context_primary(vendor, ordinal, &primary) : STATUS_INVALID_VALUE;
+
+    if (error || (error = context_activate(primary)))
+        return error;
+    PROCESS_LOCKED;
+    primary->retains++;
+    *context = primary;
+    return STATUS_SUCCESS;
+}
+
+int context_release(enum world_vendor vendor, int ordinal)
+{
+    struct context *primary;
+    int error = context_primary(vendor, ordinal, &primary);
+    PROCESS_LOCKED;
+
+    if (error || !primary->retains)
+        return error ?: STATUS_INVALID_CONTEXT;
+    if (--primary->retains == 0) {
+        adopted[vendor][ordinal] = false;
+        deactivate(primary);
+    }
+    return STATUS_SUCCESS;
+}
+
+int context_reset(enum world_vendor vendor, int ordinal)
+{
+    struct context *primary;
+    int error = context_primary(vendor, ordinal, &primary);
+    PROCESS_LOCKED;
+
+    if (!error)
+        deactivate(primary);
+    return error;
+}
+
+int context_create(enum world_vendor vendor, struct context **context, unsigned flags, int ordinal)
+{
+    const struct world_device *device;
+    int error = context ? platform_device(vendor, ordinal, &device) : STATUS_INVALID_VALUE;
+
+    if (error)
+        return error;
+    process_lock();
+    struct context *made = make(vendor, ordinal, false);
+    process_unlock();
+    if (!made)
+        return STATUS_OUT_OF_MEMORY;
+    made->flags = flags;
+    error = context_activate(made) ?: context_push(made);
+    if (error)
+        context_destroy(made);
+    else
+        *context = made;
+    return error;
+}
+
+int context_destroy(struct context *context)
+{
+    if (!context)
+        return STATUS_INVALID_VALUE;
+    if (!handle_is(context, HANDLE_CONTEXT) || context->primary)
+        return STATUS_INVALID_CONTEXT;
+    if (this_thread.current[context->vendor] == context)
+        context_pop(context->vendor, NULL);
+    PROCESS_LOCKED;
+    deactivate(context);
+    handle_free(context);
+    return STATUS_SUCCESS;
+}
+
+int context_set_current(enum world_vendor vendor, struct context *context)
+{
+    if (context && !handle_is(context, HANDLE_CONTEXT))
+        return STATUS_INVALID_CONTEXT;
+    if (context)
+        this_thread.current[vendor] = context;
+    else
+        context_pop(vendor, NULL);
+    return STATUS_SUCCESS;
+}
+
+int context_push(struct context *context)
+{
+    if (!handle_is(context, HANDLE_CONTEXT))
+        return context ? STATUS_INVALID_CONTEXT : STATUS_INVALID_VALUE;
+    struct context **current = &this_thread.current[context->vendor];
+    if (*current) {
+        struct pushed *pushed = malloc(sizeof *pushed);
+
+        if (!pushed)
+            return STATUS_OUT_OF_MEMORY;
+        *pushed = (struct pushed){*current, this_thread.pushed[context->vendor]};
+        this_thread.pushed[context->vendor] = pushed;
+    }
+    *current = context;
+    return STATUS_SUCCESS;
+}
+
+int context_pop(enum world_vendor vendor, struct context **context)
+{
+    struct pushed *pushed = this_thread.pushed[vendor];
+
+    if (!this_thread.current[vendor])
+        return STATUS_INVALID_CONTEXT;
+    if (context)
+        *context = this_thread.current[vendor];
+    this_thread.current[vendor] = pushed ? pushed->context : NULL;
+    this_thread.pushed[vendor] = pushed ? pushed->below : NULL;
+    free(pushed);
+    return STATUS_SUCCESS;
+}

@@ -1,0 +1,212 @@
+/* NVIDIA's images, whose layout was learnt from what nvcc makes of our own sources, and the rules
+ * for which GPU runs them. docs/fidelity.md has the rules' sources. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "shims/model/image.h"
+#include "shims/world/elf.h"
+
+struct fat_header {
+    uint32_t magic;
+    uint16_t version, header_size;
+    uint64_t size;
+};
+
+struct fat_entry {
+    uint16_t kind, version;
+    uint32_t header_size;
+    uint64_t size;
+    uint32_t compressed_size, unknown;
+    uint16_t minor, major; /* of PTX, its ISA */
+    uint32_t arch, name_offset, name_size;
+    uint64_t flags;
+};
+
+enum { FAT_PTX = 1, FAT_CUBIN = 2, FAT_ARCH_ONLY = 0x100000, FAT_FAMILY = 0x200000 };
+#define FAT_MAGIC "\x50\xed\x55\xba"
+
+/* One cubin or piece of PTX. */
+struct code {
+    bool is_ptx;
+    int arch;    /* 10 * major + minor */
+    char suffix; /* 'a', 'f' or 0 */
+    int isa;     /* likewise, of PTX */
+    struct image image;
+};
+
+size_t image_cuda_size(const char *bytes)
+{
+    struct fat_header header;
+
+    if (strncmp(bytes, FAT_MAGIC, 4) != 0)
+        return 0;
+    memcpy(&header, bytes, sizeof header);
+    return header.header_size + header.size;
+}
+
+/* NVIDIA promises no binary compatibility to or from these. */
+static bool is_tegra(int arch)
+{
+    return arch == 53 || arch == 62 || arch == 72 || arch == 87 || arch == 101;
+}
+
+static bool runs_on(const struct code *code, int arch)
+{
+    if (code->arch >= arch || code->suffix == 'a')
+        return code->arch == arch;
+    if (code->is_ptx && !code->suffix)
+        return true;
+    return code->arch / 10 == arch / 10 && !is_tegra(code->arch) && !is_tegra(arch);
+}
+
+static int newest_isa(int driver)
+{
+    int major = driver / 1000, minor = driver % 1000 / 10;
+
+    if (major == 10)
+        return 63 + minor;
+    /* CUDA 12.6 kept the ISA of 12.5. */
+    return 10 * (major - 4) + minor - (major == 12 && minor > 5);
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+
+    return value && strcmp(value, "1") == 0;
+}
+
+static int judge(const struct code *code, int arch, int driver)
+{
+    if (!runs_on(code, arch) || (!code->is_ptx && is_set("CUDA_FORCE_PTX_JIT")))
+        return STATUS_NO_IMAGE;
+    if (code->is_ptx && is_set("CUDA_DISABLE_PTX_JIT"))
+        return STATUS_JIT_DISABLED;
+    return code->is_ptx && code->isa > newest_isa(driver) ? STATUS_PTX_TOO_NEW : STATUS_SUCCESS;
+}
+
+static bool read_cubin(const char *bytes, size_t size, struct code *code)
+{
+    enum { FIRST_NEW_ABI = 8, OLD_ARCH_ONLY = 0x800 };
+    struct elf elf;
+    Elf64_Shdr section;
+
+    if (!elf_open(&elf, bytes, size) || elf.header.e_machine != EM_CUDA)
+        return false;
+    uint32_t flags = elf.header.e_flags;
+    bool is_new = elf.header.e_ident[EI_ABIVERSION] >= FIRST_NEW_ABI;
+    *code = (struct code){.arch = (is_new ? flags >> 8 : flags) & 0xff,
+                          .suffix = !is_new && flags & OLD_ARCH_ONLY ? 'a' : 0,
+                          .image = {IMAGE_ELF, bytes, size, 0, 0}};
+    if (is_new && elf_section_named(&elf, ".nv.compat", "", &section)) {
+        const char *records = elf_range(&elf, section.sh_offset, section.sh_size);
+
+        if (records && memmem(records, section.sh_size, "\x02\x09\x01\x00", 4))
+            code->suffix = 'a';
+    }
+    return true;
+}
+
+/* Copies what follows a directive at the start of a line. */
+static bool read_directive(const char *bytes, size_t size, const char *name, char value[16])
+{
+    size_t length = strlen(name);
+
+    for (const char *at = bytes, *end = bytes + size; at && at < end;
+         at = memchr(at, '\n', end - at)) {
+        while (at < end && isspace((unsigned char)*at))
+            at++;
+        if ((size_t)(end - at) <= length || memcmp(at, name, length) != 0)
+            continue;
+        for (at += length; at < end && isblank((unsigned char)*at);)
+            at++;
+        *(char *)mempcpy(value, at, end - at < 15 ? end - at : 15) = '\0';
+        return true;
+    }
+    return false;
+}
+
+static bool read_ptx(const char *bytes, size_t size, struct code *code)
+{
+    char version[16], target[16], *rest;
+
+    if (!read_directive(bytes, size, ".version", version) ||
+        !read_directive(bytes, size, ".target", target) || strncmp(target, "sm_", 3) != 0)
+        return false;
+    *code = (struct code){.is_ptx = true, .image = {IMAGE_PTX, bytes, size, 0, 0}};
+    code->isa = 10 * (uint8_t)strtol(version, &rest, 10);
+    code->isa += *rest == '.' ? (uint8_t)strtol(rest + 1, NULL, 10) : 0;
+    code->arch = (uint16_t)strtol(target + 3, &rest, 10);
+    code->suffix = *rest == 'a' || *rest == 'f' ? *rest : 0;
+    return true;
+}
+
+static struct code read_entry(const struct fat_entry *entry, const char *payload)
+{
+    bool is_ptx = entry->kind == FAT_PTX;
+    enum image_form form = entry->compressed_size ? IMAGE_OPAQUE : is_ptx ? IMAGE_PTX : IMAGE_ELF;
+
+    return (struct code){
+        .is_ptx = is_ptx,
+        .arch = (uint16_t)entry->arch,
+        .suffix = entry->flags & FAT_ARCH_ONLY ? 'a'
+                  : entry->flags & FAT_FAMILY  ? 'f'
+                                               : 0,
+        .isa = 10 * entry->major + entry->minor,
+        .image = {form, payload, entry->size, 0, 0},
+    };
+}
+
+/* Prefers a cubin to PTX, and then the newest. Without either, tells why the PTX will not do. */
+static int choose_entry(const char *bytes, size_t size, int arch, int driver, struct code *best)
+{
+    struct fat_header header;
+    struct fat_entry entry;
+    int status = STATUS_NO_IMAGE;
+
+    memcpy(&header, bytes, sizeof header);
+    if (header.header_size > size || header.size > size - header.header_size)
+        return STATUS_INVALID_IMAGE;
+    bytes += header.header_size;
+    for (size_t left = header.size; left >= sizeof entry;) {
+        memcpy(&entry, bytes, sizeof entry);
+        if (entry.header_size < sizeof entry || entry.header_size > left ||
+            entry.size > left - entry.header_size)
+            return STATUS_INVALID_IMAGE;
+        struct code code = read_entry(&entry, bytes + entry.header_size);
+        int verdict =
+            code.is_ptx || entry.kind == FAT_CUBIN ? judge(&code, arch, driver) : STATUS_NO_IMAGE;
+        if (!verdict && (status || code.is_ptx < best->is_ptx ||
+                         (code.is_ptx == best->is_ptx && code.arch > best->arch)))
+            *best = code;
+        if (status && verdict != STATUS_NO_IMAGE)
+            status = verdict;
+        bytes += entry.header_size + entry.size;
+        left -= entry.header_size + entry.size;
+    }
+    return status;
+}
+
+int image_cuda_choose(const char *bytes, size_t size, const struct world_device *device, int driver,
+                      struct image *chosen)
+{
+    int arch = (int)(10 * device->property[PROP_major] + device->property[PROP_minor]), status;
+    struct code code = {0};
+
+    if (size >= sizeof(struct fat_header) && memcmp(bytes, FAT_MAGIC, 4) == 0)
+        status = choose_entry(bytes, size, arch, driver, &code);
+    else if (read_cubin(bytes, size, &code))
+        status = judge(&code, arch, driver);
+    else if (read_ptx(bytes, size, &code))
+        /* Bare PTX goes straight to the compiler, which objects to its version and then target. */
+        status = code.isa > newest_isa(driver) ? STATUS_PTX_TOO_NEW
+                 : runs_on(&code, arch)        ? judge(&code, arch, driver)
+                                               : STATUS_INVALID_PTX;
+    else
+        status = STATUS_INVALID_IMAGE;
+    *chosen = code.image;
+    chosen->ptx_version = code.arch;
+    chosen->binary_version = code.is_ptx ? arch : code.arch;
+    return status;
+}

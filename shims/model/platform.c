@@ -1,0 +1,223 @@
+/* Initialises a vendor's driver in this process, and turns the named faults into its errors. */
+#include "shims/model/platform.h"
+
+#include <string.h>
+
+#include "shims/gate/inject.h"
+#include "shims/model/process.h"
+#include "shims/model/visible.h"
+
+enum { UNINITIALISED = -1, OLDEST_CUDART = 12000 };
+
+PROCESS_HOT static struct platform {
+    atomic_int state; /* UNINITIALISED, 0, or the error of initialisation */
+    atomic_int sticky;
+    struct visible visible;
+    int gpus[WORLD_MAX_DEVICES];
+} platforms[VENDOR_COUNT] = {{.state = UNINITIALISED}, {.state = UNINITIALISED}};
+
+/* AMD devices as HSA_OVERRIDE_GFX_VERSION shows them, by ordinal. */
+static struct world_device amd_devices[WORLD_MAX_DEVICES];
+
+/* Whether a CUDA runtime found no driver that it can use; by the parity of its major version. */
+PROCESS_HOT static atomic_bool cudart_gave_up[2];
+PROCESS_HOT static atomic_bool cudart_started[2];
+
+static bool libcuda_is_missing(const struct world_faults *faults)
+{
+    for (unsigned i = 0; i < faults->missing_library_count; i++)
+        if (strcmp(faults->missing_libraries[i], "libcuda.so.1") == 0)
+            return true;
+    return false;
+}
+
+int platform_cuda_driver(void)
+{
+    const struct world_faults *faults = &this_world->faults;
+
+    /* A `fault` step cannot take away a library that is in use. */
+    if (faults->machine & WORLD_STUB_DRIVER ||
+        (platforms[WORLD_NVIDIA].state && libcuda_is_missing(faults)))
+        return 0;
+    return world_driver(&this_world->machine, faults);
+}
+
+/* The error that the machine's faults give every call. ROCm reports nearly all as "no device". */
+static int machine_error(enum world_vendor vendor)
+{
+    static const struct {
+        unsigned fault;
+        int cuda, hip;
+    } errors[] = {
+        {WORLD_NO_DRIVER, STATUS_INSUFFICIENT_DRIVER, STATUS_NO_DEVICE},
+        {WORLD_STUB_DRIVER, STATUS_STUB_LIBRARY, STATUS_NO_DEVICE},
+        {WORLD_DRIVER_MISMATCH, STATUS_DRIVER_MISMATCH, STATUS_NO_DEVICE},
+        {WORLD_NO_GPU, STATUS_NO_DEVICE, STATUS_NO_DEVICE},
+        {WORLD_SYSTEM_NOT_READY, STATUS_SYSTEM_NOT_READY, STATUS_NO_DEVICE},
+        {WORLD_UNKNOWN_ERROR, STATUS_UNKNOWN, STATUS_UNKNOWN},
+        {WORLD_OLD_DRIVER, STATUS_SUCCESS, STATUS_NO_DEVICE},
+    };
+    unsigned faults = this_world->faults.machine;
+
+    for (size_t i = 0; faults && i < sizeof errors / sizeof *errors; i++)
+        if (faults & errors[i].fault)
+            return vendor == WORLD_AMD ? errors[i].hip : errors[i].cuda;
+    return STATUS_SUCCESS;
+}
+
+static int gpu_of(int index)
+{
+    int parent = this_world->machine.devices[index].parent;
+
+    return parent < 0 ? index : parent;
+}
+
+static int find_devices(enum world_vendor vendor, struct visible *visible)
+{
+    if (vendor == WORLD_AMD)
+        visible_hip(&this_world->machine, visible);
+    else if (!visible_cuda(&this_world->machine, visible))
+        return STATUS_INVALID_DEVICE;
+    return visible->count ? STATUS_SUCCESS : STATUS_NO_DEVICE;
+}
+
+static int initialise(enum world_vendor vendor)
+{
+    struct platform *platform = &platforms[vendor];
+    int error = machine_error(vendor), lost = 0;
+
+    if (error || (error = find_devices(vendor, &platform->visible)))
+        return error;
+    for (int ordinal = 0; ordinal < platform->visible.count; ordinal++) {
+        int index = platform->visible.devices[ordinal];
+
+        if (vendor == WORLD_AMD &&
+            !visible_override_gfx(&this_world->machine, index, &amd_devices[ordinal]))
+            return STATUS_NO_DEVICE;
+        platform->gpus[ordinal] = gpu_of(index);
+        lost += !!(platform_faults(vendor, ordinal) & WORLD_GPU_LOST);
+    }
+    return lost == platform->visible.count ? STATUS_UNKNOWN : STATUS_SUCCESS;
+}
+
+static __attribute__((noinline)) int initialise_once(enum world_vendor vendor, bool by_runtime)
+{
+    int injected = vendor == WORLD_NVIDIA && by_runtime ? inject_runtime_init() : 0;
+    PROCESS_LOCKED;
+
+    if (platforms[vendor].state == UNINITIALISED)
+        platforms[vendor].state = injected ? injected : initialise(vendor);
+    return platforms[vendor].state;
+}
+
+int platform_init(enum world_vendor vendor, bool by_runtime)
+{
+    int state = platforms[vendor].state;
+
+    if (state == UNINITIALISED)
+        return initialise_once(vendor, by_runtime);
+    /* A `fault` step can break a machine that initialised. */
+    return state ? state : machine_error(vendor);
+}
+
+int platform_ready(enum world_vendor vendor)
+{
+    if (this_world->faults.machine & WORLD_STUB_DRIVER)
+        return machine_error(vendor);
+    return platforms[vendor].state ? STATUS_NOT_INITIALISED : machine_error(vendor);
+}
+
+int platform_admit_cudart(int major)
+{
+    const struct world_faults *faults = &this_world->faults;
+    atomic_bool *gave_up = &cudart_gave_up[major % 2];
+
+    if (*gave_up)
+        return STATUS_INSUFFICIENT_DRIVER;
+    /* A runtime needs a driver of its own major version or later, and otherwise never calls cuInit.
+     */
+    if (!(faults->machine & WORLD_STUB_DRIVER) && platform_cuda_driver() < major * 1000) {
+        *gave_up = platforms[WORLD_NVIDIA].state != STATUS_SUCCESS;
+        return STATUS_INSUFFICIENT_DRIVER;
+    }
+    int error = platform_init(WORLD_NVIDIA, true);
+    if (!error && !cudart_started[major % 2])
+        cudart_started[major % 2] = true;
+    return error;
+}
+
+bool platform_cudart_started(int major)
+{
+    return cudart_started[major % 2];
+}
+
+int platform_sticky_error(enum world_vendor vendor)
+{
+    return platforms[vendor].sticky;
+}
+
+int platform_lasting_error(enum world_vendor vendor)
+{
+    int state = platforms[vendor].state, error = machine_error(vendor);
+
+    if (state > 0 || error)
+        return state > 0 ? state : error;
+    if (vendor == WORLD_NVIDIA &&
+        (cudart_gave_up[0] || cudart_gave_up[1] || platform_cuda_driver() < OLDEST_CUDART))
+        return STATUS_INSUFFICIENT_DRIVER;
+    return platform_sticky_error(vendor);
+}
+
+void platform_stick(enum world_vendor vendor, int error)
+{
+    atomic_compare_exchange_strong(&platforms[vendor].sticky, &(int){0}, error);
+}
+
+void platform_forked(void)
+{
+    atomic_compare_exchange_strong(&platforms[WORLD_NVIDIA].state, &(int){STATUS_SUCCESS},
+                                   STATUS_NOT_INITIALISED);
+}
+
+int platform_count(enum world_vendor vendor)
+{
+    return platforms[vendor].visible.count;
+}
+
+int platform_index(enum world_vendor vendor, int ordinal)
+{
+    return platforms[vendor].visible.devices[ordinal];
+}
+
+unsigned platform_faults(enum world_vendor vendor, int ordinal)
+{
+    return this_world->faults.gpu[platforms[vendor].gpus[ordinal]];
+}
+
+const struct world_device *platform_record(enum world_vendor vendor, int ordinal)
+{
+    return vendor == WORLD_AMD ? &amd_devices[ordinal]
+                               : &this_world->machine.devices[platform_index(vendor, ordinal)];
+}
+
+int platform_device(enum world_vendor vendor, int ordinal, const struct world_device **device)
+{
+    if (ordinal < 0 || ordinal >= platform_count(vendor))
+        return STATUS_INVALID_DEVICE;
+    if (platform_faults(vendor, ordinal) & WORLD_GPU_LOST)
+        return STATUS_UNKNOWN;
+    *device = platform_record(vendor, ordinal);
+    return STATUS_SUCCESS;
+}
+
+int platform_gpu(enum world_vendor vendor, int ordinal)
+{
+    const struct visible *visible = &platforms[vendor].visible;
+    struct visible preview;
+
+    if (platforms[vendor].state != STATUS_SUCCESS) {
+        find_devices(vendor, &preview);
+        visible = &preview;
+    }
+    return ordinal >= 0 && ordinal < visible->count ? gpu_of(visible->devices[ordinal]) : -1;
+}

@@ -192,13 +192,13 @@ static gboolean check_run(const struct hearing *hearing)
 }
 
 static gboolean check_output(const struct hearing *hearing, const char *stream, const GRegex *regex,
-                             const struct output *capture)
+                             const struct output *output)
 {
     struct trial *trial = hearing->trial;
 
     if (!regex)
         return TRUE;
-    g_autofree char *text = output_step(capture);
+    g_autofree char *text = output_step(output);
     if (g_regex_match(regex, text, 0, NULL))
         return TRUE;
     const struct c_expected as_text = {.is_text = TRUE};

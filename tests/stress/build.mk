@@ -7,7 +7,7 @@
 test-sanitizers: test-sanitized-fakes
 	$(MAKE) --no-print-directory BUILD='$(BUILD)/sanitized' SANITIZE=address,undefined \
 		SHIM_SANITIZER='-fsanitize=undefined -fno-sanitize=null -fsanitize-undefined-trap-on-error' \
-		TESTS='tests --ignore tests/test_docs.py' test
+		TESTS='tests --ignore tests/project/test_docs.py' test
 
 cuda-fakes: $(addprefix $(PRIVATE)/,libgpufault-audit.so libgpufault-preload.so libcudart.so.13 \
 	driver/libcuda.so.1)
@@ -20,7 +20,7 @@ test-sanitized-fakes:
 		$(SUBMAKE) BUILD="$(BUILD)/$$kind" SHIM_SANITIZER=-fsanitize=$$kind cuda-fakes && \
 		install -D $(BIN)/gpufault "$(BUILD)/$$kind/bin/gpufault" && \
 		BUILD="$(abspath $(BUILD))/$$kind" CUDA_INCLUDE='$(CUDA_INCLUDE)' CHECKS_SANITIZER=$$kind \
-			'$(CACHE)/venv/bin/python' -m pytest -n auto tests/test_fakes.py -k test_cuda_ || exit; \
+			'$(CACHE)/venv/bin/python' -m pytest -n auto tests/shims/test_fakes.py -k test_cuda_ || exit; \
 	done
 
 ROUNDS ?= 50

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD") or ROOT / "build")
 CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault")
 CUDA_INCLUDE = Path(os.environ.get("CUDA_INCLUDE") or "/usr/local/cuda/include")

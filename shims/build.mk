@@ -1,16 +1,30 @@
 # What every part of shims/ shares. shims/libs/build.mk links the fakes.
 
-SHIM_FLAGS := -I. -I$(GEN) -fPIC -fvisibility=hidden -ftls-model=initial-exec \
+SHIM_FLAGS := -I. -fPIC -fvisibility=hidden -ftls-model=initial-exec \
 	-fno-semantic-interposition -fno-plt $(SHIM_SANITIZER)
 # For all that a warm worker loads. Each case would bind a lazy symbol again, and each mapping slows
 # its fork, so a file gets two and not five.
 LEAN_LDFLAGS := -Wl,-z,now,-z,noseparate-code,-z,norelro
 SHIM_LDFLAGS := -shared -Wl,-z,defs -Wl,-z,nodelete $(LEAN_LDFLAGS) $(SHIM_SANITIZER)
 
-# The world's own functions and the API tables: linked by the core and the harness alike.
-WORLD_SOURCES := $(wildcard shims/world/*.c)
+# The libraries' tables as one. Make remakes what it includes before all else, so they are there
+# for every compiler.
+BASE_FLAGS += -I$(GEN)
+ROWS_AWK := LC_ALL=C awk -f shims/world/rows.awk
+
+$(GEN)/tables/fakes.mk: $(wildcard shims/world/*.awk shims/world/*.def shims/libs/*/*.def)
+	mkdir -p $(@D)
+	cat shims/libs/*/entries.def > $(@D)/entries.inc
+	$(ROWS_AWK) -f shims/world/tables.awk -v out=$(@D) > $@
+
+ifneq ($(MAKECMDGOALS),clean)
+include $(GEN)/tables/fakes.mk
+endif
+
+# The world's own functions and the tables: linked by the core and the harness alike.
+WORLD_SOURCES := $(filter-out %/joined.c,$(wildcard shims/world/*.c))
 WORLD_ARCHIVE := $(OBJ)/world.a
-CORE_SOURCES := $(filter-out %/exports.c,$(wildcard shims/gate/*.c shims/model/*.c))
+CORE_SOURCES := shims/world/joined.c $(wildcard shims/gate/*.c shims/model/*.c)
 CORE := $(PRIVATE)/libgpufault-core.so
 
 $(call objects,$(WORLD_SOURCES) $(CORE_SOURCES)): PART_FLAGS = $(SHIM_FLAGS)
@@ -23,4 +37,12 @@ $(CORE): $(call objects,$(CORE_SOURCES)) $(WORLD_ARCHIVE)
 	mkdir -p $(@D)
 	$(CC) $(LDFLAGS) $(SHIM_LDFLAGS) -static-libgcc -Wl,-Bsymbolic -Wl,-soname,$(@F) -o $@ $^
 
-PRODUCTS += $(if $(CORE_SOURCES),$(CORE))
+PRODUCTS += $(CORE)
+
+# LIBRARY=NAME narrows either to one library.
+TABLES = CACHE='$(CACHE)' '$(CACHE)/venv/bin/python' scripts/tables/generate.py
+
+.PHONY: tables check-tables
+tables check-tables:
+	$(MAKE) --no-print-directory deps DEPS=test
+	$(TABLES) $(if $(filter check-%,$@),--check) shims $(LIBRARY)

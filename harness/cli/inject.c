@@ -6,6 +6,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/machine/machine.h"
+#include "harness/session/replace.h"
 
 extern const struct command command_inject;
 
@@ -17,17 +18,20 @@ static void print_counts(const struct world *world)
                    (uint64_t)world->functions[id].calls);
 }
 
-static int replace_faults(struct world *world, const char *const *texts)
+static int replace_faults(struct world *world, const char *path, const char *const *texts)
 {
     g_autoptr(GError) error = NULL;
     struct machine_place place = {0};
     g_autofree struct world_faults *faults = faults_resolve(texts, &world->machine, &place, &error);
 
-    if (!faults) {
+    if (!faults || !faults_check(faults, texts, &place, &error)) {
         cli_error("'%.200s', column %u: %s", texts[place.index], place.offset + 1, error->message);
         return CLI_USAGE;
     }
-    world_set_faults(world, faults);
+    if (!replace_in_world(world, path, faults, 0, &error)) {
+        cli_error("%s", error->message);
+        return CLI_USAGE;
+    }
     return CLI_OK;
 }
 
@@ -59,7 +63,7 @@ static int inject_main(int argc, char **argv)
     if (counts)
         print_counts(world);
     argv[argc] = NULL;
-    return argc < 2 ? CLI_OK : replace_faults(world, (const char *const *)argv + 1);
+    return argc < 2 ? CLI_OK : replace_faults(world, path, (const char *const *)argv + 1);
 }
 
 const struct command command_inject = {"inject", "FAULT...",

@@ -44,14 +44,14 @@ static void list_faults(void)
 
 static void list_functions(void)
 {
-    static const char *const libraries[API_COUNT] = {
-        [API_CUDART] = "cudart", [API_CUDA] = "cuda", [API_NVML] = "nvml", [API_HIP] = "hip"};
-
     for (unsigned id = 0; id < FUNCTION_COUNT; id++) {
         struct api_function function = api_function(id);
         struct api_error error;
 
-        printf("%-47s %s", function.name, libraries[function.api]);
+        /* Its parameters changed with the soname. */
+        if (id && strcmp(function.name, api_function(id - 1).name) == 0)
+            continue;
+        printf("%-47s %s", function.name, library_of(function.api)->name);
         for (const int *code = function.errors; code && *code; code++)
             if (api_error_find(function.api, 0, *code, &error))
                 printf(" %s", error.name);
@@ -59,10 +59,28 @@ static void list_functions(void)
     }
 }
 
+static void list_libraries(void)
+{
+    static const char *const presences[] = {
+        [PRESENCE_RUNTIME] = "always",
+        [PRESENCE_DRIVER] = "with-driver",
+        [PRESENCE_INSTALLED] = "if-installed",
+        [PRESENCE_INSTALLED_WITH_DRIVER] = "if-installed-with-driver",
+    };
+    const struct fake *fake;
+
+    for (unsigned i = 0; (fake = library_fake(i)); i++) {
+        const struct library *library = library_of(fake->api);
+
+        printf("%-20s %-10s %-7s %s\n", fake->soname, library->name,
+               library->vendor == WORLD_AMD ? "amd" : "nvidia", presences[library->presence]);
+    }
+}
+
 static int list_main(int argc, char **argv)
 {
-    static const char *const kinds[] = {"gpus", "faults", "functions", NULL};
-    static void (*const listers[])(void) = {list_gpus, list_faults, list_functions};
+    static const char *const kinds[] = {"gpus", "faults", "functions", "libraries", NULL};
+    static void (*const listers[])(void) = {list_gpus, list_faults, list_functions, list_libraries};
     g_autoptr(GError) error = NULL;
 
     if (!cli_parse(&command_list,
@@ -71,7 +89,7 @@ static int list_main(int argc, char **argv)
                    (const GOptionEntry *const[]){NULL}, FALSE, &argc, &argv))
         return CLI_USAGE;
     if (argc != 2) {
-        cli_error("list takes one of gpus, faults and functions");
+        cli_error("list takes one of gpus, faults, functions and libraries");
         return CLI_USAGE;
     }
     for (size_t i = 0; kinds[i]; i++) {
@@ -85,6 +103,6 @@ static int list_main(int argc, char **argv)
     return CLI_USAGE;
 }
 
-const struct command command_list = {"list", "gpus|faults|functions",
-                                     "List the GPUs, named faults or functions, one a line",
-                                     list_main};
+const struct command command_list = {
+    "list", "gpus|faults|functions|libraries",
+    "List the GPUs, named faults, functions or libraries, one a line", list_main};

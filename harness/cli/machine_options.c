@@ -60,15 +60,15 @@ gboolean machine_options_resolve(const struct machine_spec *spec, const char *co
     g_autoptr(GError) error = NULL;
     struct machine_place place;
     g_autofree struct world_machine *machine = machine_resolve(spec, &place, &error);
-    struct world_faults *resolved =
+    g_autofree struct world_faults *resolved =
         machine ? faults_resolve(faults, machine, &place, &error) : NULL;
 
-    if (!resolved) {
+    if (!resolved || !faults_check(resolved, faults, &place, &error)) {
         report(spec, faults, &place, error);
         return FALSE;
     }
     *machine_out = g_steal_pointer(&machine);
-    *faults_out = resolved;
+    *faults_out = g_steal_pointer(&resolved);
     return TRUE;
 }
 

@@ -6,6 +6,7 @@
 #include "harness/cli/grouping.h"
 #include "harness/cli/machine_options.h"
 #include "harness/cli/reproduce.h"
+#include "harness/machine/catalog.h"
 
 static const char examples[] =
     "  gpufault matrix -- ./app                          (the whole catalog)\n"

@@ -5,6 +5,7 @@
 #include "harness/import/import.h"
 #include "harness/machine/fields.h"
 #include "shims/libs/nvml/types.h"
+#include "shims/world/format.h"
 
 enum { NO_DEVICE = 100, NOT_FOUND = 500 };
 

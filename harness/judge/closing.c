@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#include "shims/world/faults.h"
+#include "shims/world/format.h"
+
 static void overrule(struct trial *trial, const char *why)
 {
     const char *earlier = trial->result.message;
@@ -175,7 +178,7 @@ static void apply_xfail(struct trial *trial)
 
 void closing_apply(struct trial *trial, const struct closing *closing)
 {
-    trial->rules_fired = session_world(closing->session)->rules_fired;
+    trial->rules_fired = world_rules_fired(session_world(closing->session));
     apply_findings(trial, closing);
     if (trial->swept && !closing->swept_fired && trial->result.outcome == OUTCOME_PASSED) {
         trial_fail(trial, OUTCOME_SKIPPED, 0, "this run never made the call that was to fail");

@@ -119,12 +119,12 @@ static gboolean check_conduct(struct trial *trial, const struct evidence *eviden
     }
     if (!called->pending_error || allowed & ALLOW_PENDING_ERROR)
         return TRUE;
-    gboolean is_hip = called->pending_api == API_HIP;
-    api_error_find(is_hip ? API_HIP : API_CUDART, 0, called->pending_error, &error);
+    enum api runtime = library_runtime(called->pending_vendor);
+    api_error_find(runtime, 0, called->pending_error, &error);
     return trial_fail(trial, OUTCOME_FAILED, step->place.line,
                       "%s left %s pending for the next caller's %sGetLastError; clear it, or allow "
                       "pending-error",
-                      step->function->name, error.name, is_hip ? "hip" : "cuda");
+                      step->function->name, error.name, library_of(runtime)->prefix);
 }
 
 static gboolean check_python(const struct hearing *hearing)

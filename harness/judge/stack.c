@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shims/world/libraries.h"
+
 /* Each holds a descriptor or two. */
 enum { MAX_OPEN_MODULES = 64 };
 
@@ -140,10 +142,9 @@ enum owner { OWNER_SUBJECT, OWNER_SYSTEM, OWNER_PYTHON, OWNER_WORKER };
 
 static enum owner owner_of(const char *module)
 {
-    static const char *const prefixes[][13] = {
+    static const char *const prefixes[][8] = {
         [OWNER_SYSTEM] = {"libc.so", "libpthread.so", "libstdc++.so", "libgcc_s.so", "ld-linux",
-                          "libgpufault", "libcudart.so", "libcuda.so", "libnvidia-ml.so",
-                          "libamdhip64.so", "?"},
+                          "libgpufault", "?"},
         [OWNER_PYTHON] = {"python3", "libpython3", "_ctypes.", "libffi"},
         [OWNER_WORKER] = {"gpufault-worker", "libgpufault-worker.so"},
     };
@@ -152,7 +153,7 @@ static enum owner owner_of(const char *module)
         for (const char *const *prefix = prefixes[owner]; *prefix; prefix++)
             if (g_str_has_prefix(base_name(module), *prefix))
                 return owner;
-    return OWNER_SUBJECT;
+    return library_named_like(base_name(module)) ? OWNER_SYSTEM : OWNER_SUBJECT;
 }
 
 char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,

@@ -1,10 +1,10 @@
 /* Finds catalog files by name, and parses each when it is first needed. */
 #include "harness/machine/catalog.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "harness/input/suggest.h"
-#include "harness/machine/machine.h"
 
 static const struct entry {
     const char *folder, *name, *text;
@@ -95,4 +95,49 @@ GStrv catalog_gpu_names(const char *group)
         }
     }
     return any ? g_strv_builder_end(builder) : NULL;
+}
+
+const struct named_fault *catalog_fault(const char *name, GError **error)
+{
+    static struct named_fault *parsed[ENTRY_COUNT];
+
+    for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++) {
+        struct named_fault **fault = &parsed[entry - entries], read;
+
+        if (is_gpu(entry) || g_ascii_strcasecmp(entry->name, name) != 0)
+            continue;
+        const struct yaml_file *file = *fault ? NULL : entry_file(entry, error);
+        if (file && !file->count)
+            g_set_error(error, HARNESS_ERROR, 0, "the file of the fault '%s' is empty", name);
+        else if (file && named_fault_read(file->documents[0], entry->name, &read, error))
+            *fault = g_memdup2(&read, sizeof read);
+        return *fault;
+    }
+    return NULL;
+}
+
+static int order_of(const char *name)
+{
+    const struct named_fault *fault = catalog_fault(name, NULL);
+
+    return fault ? fault->order : G_MAXINT;
+}
+
+static int by_order(const void *left, const void *right)
+{
+    const char *a = *(char *const *)left, *b = *(char *const *)right;
+
+    return order_of(a) - order_of(b) ?: strcmp(a, b);
+}
+
+GStrv catalog_fault_names(void)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+    for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++)
+        if (!is_gpu(entry) && strcmp(entry->name, "missing") != 0)
+            g_strv_builder_add(builder, entry->name);
+    GStrv names = g_strv_builder_end(builder);
+    qsort(names, g_strv_length(names), sizeof *names, by_order);
+    return names;
 }

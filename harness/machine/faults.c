@@ -1,45 +1,40 @@
 /* Resolves --fault values: named faults here, rules in rule.c. */
 #include <string.h>
 
+#include "harness/machine/catalog.h"
 #include "harness/machine/fields.h"
 #include "harness/machine/machine.h"
 #include "harness/machine/rule.h"
 
-/* After "none", in the order of enum world_fault's bits. Each has a file in catalog/faults/. */
-static const char *const names[] = {"none",
-                                    "no-gpu",
-                                    "no-driver",
-                                    "stub-driver",
-                                    "old-driver",
-                                    "driver-mismatch",
-                                    "system-not-ready",
-                                    "unknown-error",
-                                    "no-nvml",
-                                    "gpu-lost",
-                                    "device-busy",
-                                    "out-of-memory",
-                                    "ecc-error",
-                                    "missing",
-                                    NULL};
+#define WORD G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"
 
-enum { MISSING = G_N_ELEMENTS(names) - 2 };
-G_STATIC_ASSERT(1 << (MISSING - 2) == WORLD_ECC_ERROR);
+/* A named fault, and a bit for each GPU that it hits. */
+struct hit {
+    const struct named_fault *fault;
+    guint64 gpus;
+};
 
-GStrv catalog_fault_names(void)
-{
-    GStrv copy = g_strdupv((char **)names);
-
-    g_clear_pointer(&copy[MISSING], g_free);
-    return copy;
-}
-
-/* Any library's symbol may go missing, but one of the faked APIs can be checked for a slip. */
+/* Any library's symbol may go missing. One that is all but the name of a function whose every
+ * export we know, since the fake is the only copy, is a slip. */
 static gboolean check_symbol(const char *name, GError **error)
 {
-    if (!g_regex_match_simple("^(cu|cuda|hip|nvml)[A-Z]\\w*$", name, G_REGEX_RAW, 0))
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+
+    for (unsigned id = 0; id < FUNCTION_COUNT; id++) {
+        const struct api_function function = api_function(id);
+        const char *prefix = library_of(function.api)->prefix;
+
+        if (strcmp(name, function.name) == 0 || strcmp(name, function.plain_name) == 0)
+            return TRUE;
+        if (library_is_supplied(function.api) && g_str_has_prefix(name, prefix) &&
+            g_ascii_isupper(name[strlen(prefix)]))
+            g_ptr_array_add(known, (char *)function.name);
+    }
+    g_ptr_array_add(known, NULL);
+    const char *nearest = suggest_nearest(name, (const char *const *)known->pdata);
+    if (!nearest || !suggest_is_slip(name, nearest) || name[strspn(name, WORD)])
         return TRUE;
-    g_autoptr(GArray) ids = functions_match(name, error);
-    return ids != NULL;
+    return suggest_unknown(error, "function", name, (const char *[]){nearest, NULL});
 }
 
 static gboolean add_missing(struct world_faults *faults, const GArray *fields, unsigned *offset,
@@ -52,8 +47,8 @@ static gboolean add_missing(struct world_faults *faults, const GArray *fields, u
     for (unsigned i = 1; i < fields->len; i++) {
         const struct field *field = &g_array_index(fields, struct field, i);
         gboolean library = strcmp(field->key, "library") == 0;
-        uint32_t *count = library ? &faults->missing_library_count : &faults->missing_symbol_count;
-        const size_t size = sizeof faults->missing_symbols[0];
+        struct world_missing *missing = &faults->missing[library ? WORLD_LIBRARIES : WORLD_SYMBOLS];
+        const size_t size = sizeof missing->names[0];
 
         *offset = field->key_offset;
         if (!g_strv_contains(kinds, field->key))
@@ -63,35 +58,28 @@ static gboolean add_missing(struct world_faults *faults, const GArray *fields, u
             return fields_fail(error, "'%s' needs a name of 1 to %zu bytes", field->key, size - 1);
         if (!library && !check_symbol(field->value, error))
             return FALSE;
-        if (*count == WORLD_MAX_MISSING)
+        if (missing->count == WORLD_MAX_MISSING)
             return fields_fail(error, "the limit is %d of missing:%s", WORLD_MAX_MISSING,
                                field->key);
-        g_strlcpy((library ? faults->missing_libraries : faults->missing_symbols)[(*count)++],
-                  field->value, size);
+        g_strlcpy(missing->names[missing->count++], field->value, size);
     }
     return TRUE;
 }
 
-static gboolean add_named(struct world_faults *faults, unsigned index, const GArray *fields,
+static gboolean add_named(GArray *hits, const struct named_fault *fault, const GArray *fields,
                           const struct world_machine *machine, unsigned *offset, GError **error)
 {
     static const char *const keys[] = {"device", NULL};
-    unsigned fault = index ? 1U << (index - 1) : 0;
-    gboolean per_gpu = fault >= WORLD_GPU_LOST;
+    struct hit hit = {fault, fields->len == 1 ? G_MAXUINT64 : 0};
 
-    if (fields->len == 1) {
-        faults->machine |= fault;
-        for (unsigned gpu = 0; per_gpu && gpu < WORLD_MAX_DEVICES; gpu++)
-            faults->gpu[gpu] |= fault;
-    }
     for (unsigned i = 1; i < fields->len; i++) {
         const struct field *field = &g_array_index(fields, struct field, i);
         gint64 gpu;
 
         *offset = field->key_offset;
-        if (!per_gpu)
+        if (!fault->is_per_gpu)
             return fields_fail(error, "'%s' is a state of the whole machine, and takes no '%.200s'",
-                               names[index], field->key);
+                               fault->name, field->key);
         if (strcmp(field->key, "device") != 0)
             return suggest_unknown(error, "key", field->key, keys);
         *offset = field->value_offset;
@@ -101,12 +89,13 @@ static gboolean add_named(struct world_faults *faults, unsigned index, const GAr
         if (gpu >= machine->gpu_count)
             return fields_fail(error, "there is no device %d: this machine has %u GPU%s", (int)gpu,
                                machine->gpu_count, machine->gpu_count == 1 ? "" : "s");
-        faults->gpu[gpu] |= fault;
+        hit.gpus |= G_GUINT64_CONSTANT(1) << gpu;
     }
+    g_array_append_val(hits, hit);
     return TRUE;
 }
 
-static gboolean add_fault(struct world_faults *faults, const char *text,
+static gboolean add_fault(struct world_faults *faults, GArray *hits, const char *text,
                           const struct world_machine *machine, unsigned *offset, GError **error)
 {
     g_autoptr(GArray) fields = fields_split(text, 0, strlen(text), offset, error);
@@ -118,15 +107,27 @@ static gboolean add_fault(struct world_faults *faults, const char *text,
     *offset = 0;
     if (!*head)
         return fields_fail(error, "a fault's name is missing here; see 'gpufault list faults'");
-    for (unsigned i = 0; names[i]; i++)
-        if (g_ascii_strcasecmp(head, names[i]) == 0)
-            return i == MISSING ? add_missing(faults, fields, offset, error)
-                                : add_named(faults, i, fields, machine, offset, error);
+    if (g_ascii_strcasecmp(head, "missing") == 0)
+        return add_missing(faults, fields, offset, error);
 
-    g_autoptr(GArray) functions =
-        functions_match_among(head, fields->len > 1 ? "function or fault" : "fault", names, error);
-    if (!functions)
-        return FALSE;
+    g_autoptr(GError) unreadable = NULL;
+    const struct named_fault *named = catalog_fault(head, &unreadable);
+    if (named)
+        return add_named(hits, named, fields, machine, offset, error);
+    if (unreadable)
+        return fields_fail(error, "%s", unreadable->message);
+
+    g_autoptr(GArray) functions = functions_match(head, NULL);
+    if (!functions) {
+        g_auto(GStrv) names = catalog_fault_names();
+        g_autoptr(GStrvBuilder) others = g_strv_builder_new();
+
+        g_strv_builder_addv(others, (const char **)names);
+        g_strv_builder_add(others, "missing");
+        g_auto(GStrv) all = g_strv_builder_end(others);
+        return functions_fail(head, fields->len > 1 ? "function or fault" : "fault",
+                              (const char *const *)all, error);
+    }
     if (faults->rule_count == WORLD_MAX_RULES)
         return fields_fail(error, "the limit is %d rules at a time", WORLD_MAX_RULES);
 
@@ -135,19 +136,52 @@ static gboolean add_fault(struct world_faults *faults, const char *text,
     return rule_parse(fields, functions, rule, offset, error);
 }
 
+/* The one that must win comes last. */
+static int by_falling_rank(const void *left, const void *right)
+{
+    const struct named_fault *a = ((const struct hit *)left)->fault,
+                             *b = ((const struct hit *)right)->fault;
+
+    return b->rank - a->rank ?: strcmp(b->name, a->name);
+}
+
 struct world_faults *faults_resolve(const char *const *texts, const struct world_machine *machine,
                                     struct machine_place *place, GError **error)
 {
     struct world_faults *faults = g_new0(struct world_faults, 1);
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(struct hit));
     struct machine_place unwanted;
 
     place = place ? place : &unwanted;
     for (unsigned i = 0; texts && texts[i]; i++) {
         *place = (struct machine_place){.key = "fault", .index = i};
-        if (!add_fault(faults, texts[i], machine, &place->offset, error)) {
+        if (!add_fault(faults, hits, texts[i], machine, &place->offset, error)) {
             g_free(faults);
             return NULL;
         }
     }
+    g_array_sort(hits, by_falling_rank);
+    for (unsigned i = 0; i < hits->len; i++) {
+        const struct hit *hit = &g_array_index(hits, struct hit, i);
+
+        named_fault_apply(hit->fault, hit->gpus, faults);
+    }
     return faults;
+}
+
+gboolean faults_check(const struct world_faults *faults, const char *const *texts,
+                      struct machine_place *place, GError **error)
+{
+    for (const struct world_rule *rule = faults->rules; rule < faults->rules + faults->rule_count;
+         rule++) {
+        if (rule_check_value(rule, error))
+            continue;
+        *place = (struct machine_place){.key = "fault"};
+        while (strncmp(texts[place->index], rule->text, sizeof rule->text - 1) != 0)
+            place->index++;
+        const char *value = strstr(texts[place->index], ":value=");
+        place->offset = value ? value + strlen(":value=") - texts[place->index] : 0;
+        return FALSE;
+    }
+    return TRUE;
 }

@@ -6,6 +6,11 @@
 #include "harness/machine/machine.h"
 #include "harness/machine/rule.h"
 
+static gboolean is_glob(const char *pattern)
+{
+    return strpbrk(pattern, "*?[") != NULL;
+}
+
 static gboolean name_covers(const char *name, const struct api_function *function)
 {
     size_t length = strlen(name);
@@ -18,37 +23,45 @@ static gboolean name_covers(const char *name, const struct api_function *functio
            strcmp(function->plain_name, name) == 0;
 }
 
-GArray *functions_match_among(const char *pattern, const char *what, const char *const *others,
-                              GError **error)
+static void add_matches(GArray *ids, const char *pattern, gboolean supplied)
 {
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    gboolean glob = strpbrk(pattern, "*?[") != NULL;
+    gboolean glob = is_glob(pattern);
 
     for (unsigned id = 0; id < FUNCTION_COUNT; id++) {
         struct api_function function = api_function(id);
 
-        if (glob ? !fnmatch(pattern, function.name, 0) || !fnmatch(pattern, function.plain_name, 0)
-                 : name_covers(pattern, &function))
+        if (library_is_supplied(function.api) == supplied &&
+            (glob ? !fnmatch(pattern, function.name, 0) || !fnmatch(pattern, function.plain_name, 0)
+                  : name_covers(pattern, &function)))
             g_array_append_val(ids, id);
     }
-    if (ids->len)
-        return g_steal_pointer(&ids);
+}
 
+gboolean functions_fail(const char *pattern, const char *what, const char *const *others,
+                        GError **error)
+{
     g_autoptr(GPtrArray) known = g_ptr_array_new();
+
     for (; others && *others; others++)
         g_ptr_array_add(known, (char *)*others);
     for (unsigned id = 0; id < FUNCTION_COUNT; id++)
         g_ptr_array_add(known, (char *)api_function(id).plain_name);
     g_ptr_array_add(known, NULL);
-    if (glob)
-        fields_fail(error, "no function matches '%.200s'; did you mean '%s'?", pattern,
-                    suggest_nearest(pattern, (const char *const *)known->pdata));
-    else
-        suggest_unknown(error, what, pattern, (const char *const *)known->pdata);
-    return NULL;
+    if (is_glob(pattern))
+        return fields_fail(error, "no function matches '%.200s'; did you mean '%s'?", pattern,
+                           suggest_nearest(pattern, (const char *const *)known->pdata));
+    return suggest_unknown(error, what, pattern, (const char *const *)known->pdata);
 }
 
 GArray *functions_match(const char *pattern, GError **error)
 {
-    return functions_match_among(pattern, "function", NULL, error);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(unsigned));
+
+    /* So that a stored `cu*` means the same whichever libraries later get a stand-in. */
+    add_matches(ids, pattern, TRUE);
+    if (!ids->len)
+        add_matches(ids, pattern, FALSE);
+    if (!ids->len && error)
+        functions_fail(pattern, "function", NULL, error);
+    return ids->len ? g_steal_pointer(&ids) : NULL;
 }

@@ -27,12 +27,11 @@ struct world_machine *machine_resolve(const struct machine_spec *spec, struct ma
 struct world_faults *faults_resolve(const char *const *texts, const struct world_machine *machine,
                                     struct machine_place *place, GError **error);
 
+/* Refuses what a command line may not have, though a stored scenario may: a value= that no result
+ * of its rule can hold. `faults` are those of `texts`. */
+gboolean faults_check(const struct world_faults *faults, const char *const *texts,
+                      struct machine_place *place, GError **error);
+
 /* The ids of the functions that a rule's FUNCTION or a key of `calls` covers, as unsigned. An
  * error, with the nearest name, if there are none. */
 GArray *functions_match(const char *pattern, GError **error);
-
-/* Catalog names in a stable order, for the group "all", "nvidia" or "amd"; otherwise NULL. */
-GStrv catalog_gpu_names(const char *group);
-
-/* The named faults that need no argument, "none" first. */
-GStrv catalog_fault_names(void);

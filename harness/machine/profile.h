@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/input/yaml.h"
-#include "shims/world/world.h"
+#include "shims/world/layouts.h"
 
 enum { PROFILE_VERSION = 1, PROFILE_MAX_MIG = 7, PROFILE_MAX_SOURCE = 4096 };
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "harness/machine/fields.h"
+#include "shims/world/faults.h"
 
 struct parser {
     struct world_rule *rule;
@@ -42,17 +43,12 @@ static gboolean has_role(const struct api_function *function, unsigned role)
 
 static gboolean returns_code(const struct api_function *function, G_GNUC_UNUSED unsigned unused)
 {
-    if (function->role == API_ROLE_TEXT) /* cuGetErrorName writes its text through a pointer */
-        return function->api == API_CUDA;
-    return function->role == API_ROLE_LAST_ERROR;
+    return function->returns_code;
 }
 
 static gboolean has_parameter(const struct api_function *function, unsigned kinds)
 {
-    for (unsigned i = 0; i < function->parameter_count; i++)
-        if (kinds & 1U << function->parameters[i].kind)
-            return TRUE;
-    return FALSE;
+    return api_find_parameter(function, kinds) >= 0;
 }
 
 /* Errors and attributes are both names for numbers, listed for each API. */
@@ -80,29 +76,27 @@ static const char *attribute_at(enum api api, unsigned index, int *number)
 
 /* A number holds for every API. A name narrows the rule to the API that has it. */
 static gboolean read_constant(struct parser *parser, const char *what, name_lister *name_at,
-                              const char *text, int32_t numbers[API_COUNT], GError **error)
+                              const char *text, int32_t *out, GError **error)
 {
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    unsigned apis = 0;
+    bool apis[API_COUNT] = {false};
     gint64 value;
     int number;
 
     if (g_ascii_isdigit(*text) || *text == '-') {
         if (!fields_integer(what, text, 0, G_MAXINT32, &value, error))
             return FALSE;
-        for (enum api api = 0; api < API_COUNT; api++)
-            numbers[api] = (int32_t)value;
+        *out = (int32_t)value;
         return TRUE;
     }
     for (unsigned i = 0; i < parser->functions->len; i++)
-        apis |= 1U << api_function(g_array_index(parser->functions, unsigned, i)).api;
+        apis[api_function(g_array_index(parser->functions, unsigned, i)).api] = true;
     for (enum api api = 0; api < API_COUNT; api++) {
         const char *name;
 
-        for (unsigned i = 0; (apis & 1U << api) && (name = name_at(api, i, &number)); i++) {
+        for (unsigned i = 0; apis[api] && (name = name_at(api, i, &number)); i++) {
             if (strcmp(name, text) == 0) {
-                for (enum api each = 0; each < API_COUNT; each++)
-                    numbers[each] = number;
+                *out = number;
                 return narrow(parser, is_of_api, api);
             }
             g_ptr_array_add(known, (char *)name);
@@ -117,20 +111,20 @@ static gboolean read_error(struct parser *parser, const char *text, GError **err
 {
     if (!narrow(parser, has_role, API_ROLE_CALL) && !narrow(parser, returns_code, 0))
         return fields_fail(error, "%.200s returns no error code", parser->pattern);
-    if (!read_constant(parser, "error", error_at, text, parser->rule->error, error))
+    if (!read_constant(parser, "error", error_at, text, &parser->rule->effect.error, error))
         return FALSE;
-    return parser->rule->error[0] || fields_fail(error, "'%s' is success, not an error", text);
+    return parser->rule->effect.error || fields_fail(error, "'%s' is success, not an error", text);
 }
 
 static gboolean read_value(struct parser *parser, const char *text, GError **error)
 {
-    if (!narrow(parser, has_parameter,
-                1U << API_OUT_INT | 1U << API_OUT_SIZE | 1U << API_OUT_POINTER))
+    if (!narrow(parser, has_parameter, API_SCALAR_OUTPUTS))
         return fields_fail(error,
                            "%.200s has no scalar result; for a property, override it, as in "
                            "--gpu h100:warpSize=64",
                            parser->pattern);
-    return fields_quantity("value", text, G_MININT64, G_MAXINT64, &parser->rule->value, error);
+    return fields_quantity("value", text, G_MININT64, G_MAXINT64, &parser->rule->effect.value,
+                           error);
 }
 
 static gboolean read_delay(struct parser *parser, const char *text, GError **error)
@@ -145,7 +139,7 @@ static gboolean read_delay(struct parser *parser, const char *text, GError **err
 
     for (size_t i = 0; g_ascii_isdigit(*text) && i < G_N_ELEMENTS(units); i++) {
         if (strcmp(unit, units[i].name) == 0 && count * units[i].nanoseconds <= day) {
-            parser->rule->delay_ns = (uint64_t)(count * units[i].nanoseconds);
+            parser->rule->effect.delay_ns = (uint64_t)(count * units[i].nanoseconds);
             return TRUE;
         }
     }
@@ -187,7 +181,7 @@ static gboolean read_attribute(struct parser *parser, const char *text, GError *
 {
     if (!narrow(parser, has_parameter, 1U << API_ATTRIBUTE))
         return fields_fail(error, "%.200s is no attribute query", parser->pattern);
-    return read_constant(parser, "attribute", attribute_at, text, parser->rule->attribute, error);
+    return read_constant(parser, "attribute", attribute_at, text, &parser->rule->attribute, error);
 }
 
 static const struct word {
@@ -222,10 +216,10 @@ static gboolean read_field(struct parser *parser, const struct field *field, uns
         return suggest_unknown(error, "action or filter", field->key, names);
     if (*seen & 1U << (word - words))
         return fields_fail(error, "'%s' is given twice", word->name);
-    if (parser->rule->actions & word->conflicts)
+    if (parser->rule->effect.actions & word->conflicts)
         return fields_fail(error, "'%s' contradicts an earlier action of this rule", word->name);
     *seen |= 1U << (word - words);
-    parser->rule->actions |= word->action;
+    parser->rule->effect.actions |= word->action;
     if (!word->read)
         return !field->value || fields_fail(error, "'%s' takes no value", word->name);
     if (!field->value)
@@ -243,15 +237,14 @@ gboolean rule_parse(const GArray *fields, GArray *functions, struct world_rule *
 
     rule->first = 1;
     rule->last = UINT64_MAX;
-    rule->device = -1;
-    memset(rule->attribute, -1, sizeof rule->attribute);
+    rule->device = rule->attribute = -1;
     for (unsigned i = 1; i < fields->len; i++)
         if (!read_field(&parser, &g_array_index(fields, struct field, i), &seen, offset, error))
             return FALSE;
     *offset = 0;
-    if ((rule->actions & WORLD_POISON) && !(rule->actions & WORLD_ERROR))
+    if ((rule->effect.actions & WORLD_POISON) && !(rule->effect.actions & WORLD_ERROR))
         return fields_fail(error, "'poison' needs an 'error' to go with it");
-    if (!rule->actions)
+    if (!rule->effect.actions)
         return fields_fail(error,
                            "a rule needs an action: error=NAME, value=N, delay=TIME or hang");
     for (unsigned i = 0; i < functions->len; i++) {
@@ -260,4 +253,28 @@ gboolean rule_parse(const GArray *fields, GArray *functions, struct world_rule *
         rule->functions[id / 8] |= 1U << id % 8;
     }
     return TRUE;
+}
+
+gboolean rule_check_value(const struct world_rule *rule, GError **error)
+{
+    const char *name = NULL;
+    int64_t most = 0;
+
+    for (unsigned id = 0; rule->effect.actions & WORLD_VALUE && id < FUNCTION_COUNT; id++) {
+        if (!world_rule_names(rule, id))
+            continue;
+        const struct api_function function = api_function(id);
+        enum api_kind kind =
+            function.parameters[api_find_parameter(&function, API_SCALAR_OUTPUTS)].kind;
+
+        if (api_fit_output(kind, rule->effect.value) == rule->effect.value)
+            return TRUE;
+        name = function.plain_name;
+        most = api_fit_output(kind, G_MAXINT64);
+    }
+    return !name ||
+           fields_fail(error,
+                       "the result of %s has 32 bits, so value must be from %d to %" G_GINT64_FORMAT
+                       ", not %" G_GINT64_FORMAT,
+                       name, G_MININT32, most, rule->effect.value);
 }

@@ -10,6 +10,10 @@
 gboolean rule_parse(const GArray *fields, GArray *functions, struct world_rule *rule,
                     unsigned *offset, GError **error);
 
-/* As functions_match(), but a misspelt name may also be one of the NULL-terminated `others`. */
-GArray *functions_match_among(const char *pattern, const char *what, const char *const *others,
-                              GError **error);
+/* Fails if it has a value= that none of its functions' results can hold. */
+gboolean rule_check_value(const struct world_rule *rule, GError **error);
+
+/* Says that a pattern matches nothing, with the nearest function or of the NULL-terminated
+ * `others`. Returns FALSE. */
+gboolean functions_fail(const char *pattern, const char *what, const char *const *others,
+                        GError **error);

@@ -79,6 +79,6 @@ struct wire_output {
 };
 
 struct wire_called {
-    int32_t pending_error, pending_api;
+    int32_t pending_error, pending_vendor;
     int32_t overrun; /* a slot past whose end the function wrote, or -1 */
 };

@@ -1,6 +1,8 @@
 /* Leads a worker through one case. protocol.h has the conversation. */
 #include "harness/runner/job.h"
 
+#include <string.h>
+
 #include "harness/judge/closing.h"
 #include "harness/process/protocol.h"
 #include "harness/process/request.h"
@@ -28,6 +30,7 @@ void job_drop_worker(struct job *job)
     job->left_strays |= job->remote != NULL;
     g_clear_pointer(&job->remote, remote_free);
     g_array_set_size(job->loading_notes, 0);
+    g_clear_pointer(&job->loading_asked, g_free);
     job->is_warm = FALSE;
 }
 
@@ -175,12 +178,23 @@ static gboolean start_step(struct job *job)
     return FALSE;
 }
 
+void job_keep_asked(struct job *job)
+{
+    const struct world_missing *missing = job->trial.made->faults->missing;
+
+    g_clear_pointer(&job->loading_asked, g_free);
+    if (missing[WORLD_LIBRARIES].count || missing[WORLD_SYMBOLS].count)
+        job->loading_asked =
+            g_memdup2(&session_world(job->session)->asked, sizeof *job->loading_asked);
+}
+
 static void start_stepping(struct job *job)
 {
     struct world *world = session_world(job->session);
 
     if (job->phase == JOB_WARMING) {
         job->is_warm = TRUE;
+        job_keep_asked(job);
         g_array_append_vals(job->loading_notes, world->notes,
                             MIN(world->note_count, WORLD_MAX_NOTES));
     }
@@ -243,6 +257,9 @@ void job_begin(struct job *job, struct group *group)
         trial_fail(trial, OUTCOME_ERROR, 0, "%s", error->message);
         job->phase = JOB_DONE;
     } else if (job->remote) {
+        if (job->loading_asked)
+            memcpy(&session_world(job->session)->asked, job->loading_asked,
+                   sizeof *job->loading_asked);
         job_use_worker(job);
     } else if ((job->remote = remote_start(job->session, trial->made, job->options->python,
                                            job->coverage_prefix, &error))) {

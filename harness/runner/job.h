@@ -37,8 +37,9 @@ struct job {
     struct group *group;
     struct remote *remote; /* NULL, or a worker for `group` */
     gboolean is_warm;
-    GArray *loading_notes; /* struct world_note: what warming it left in the world */
-    gboolean left_strays;  /* a worker was killed; the runner ends its processes and clears this */
+    GArray *loading_notes;             /* struct world_note: what warming it left in the world */
+    struct world_asked *loading_asked; /* likewise, or NULL if nothing was missing */
+    gboolean left_strays; /* a worker was killed; the runner ends its processes and clears this */
 
     enum job_phase phase;
     struct ticket ticket;
@@ -73,6 +74,9 @@ void job_tick(struct job *job, gint64 now, gboolean is_crowded);
 const struct step *job_step(const struct job *job);
 unsigned job_line(const struct job *job);
 double job_timeout(const struct job *job);
+
+/* Keeps what the worker has asked the loader for, on behalf of its later cases. */
+void job_keep_asked(struct job *job);
 
 void job_use_worker(struct job *job);
 void job_drop_worker(struct job *job);

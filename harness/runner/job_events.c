@@ -44,6 +44,7 @@ static void on_ready(struct job *job)
 
     job->remote->worker = job->message.header.number;
     if (has_checked_in(world) && !world->call_count) {
+        job_keep_asked(job);
         job_use_worker(job);
         return;
     }
@@ -74,14 +75,17 @@ static void on_warmed(struct job *job)
 }
 
 /* A library that needs what this machine lacks fails to load on a real one too. */
-static gboolean lacks_on_machine(const struct world_faults *faults, const char *why)
+static gboolean lacks_on_machine(const struct scenario_case *made, const char *why)
 {
-    gboolean lacks = strstr(why, "libcuda.so") || strstr(why, "libnvidia-ml.so");
+    const struct fake *fake;
+    gboolean lacks = FALSE;
 
-    for (unsigned i = 0; i < faults->missing_library_count; i++)
-        lacks |= strstr(why, faults->missing_libraries[i]) != NULL;
-    for (unsigned i = 0; i < faults->missing_symbol_count; i++)
-        lacks |= strstr(why, faults->missing_symbols[i]) != NULL;
+    for (unsigned i = 0; (fake = library_fake(i)); i++)
+        lacks |= strstr(why, fake->stem) && (library_of(fake->api)->presence == PRESENCE_DRIVER ||
+                                             made->faults->states.absent[fake->api]);
+    for (enum world_missing_kind kind = 0; kind < WORLD_MISSING_KINDS; kind++)
+        for (unsigned i = 0; i < made->faults->missing[kind].count; i++)
+            lacks |= strstr(why, made->faults->missing[kind].names[i]) != NULL;
     return lacks;
 }
 
@@ -94,7 +98,7 @@ static gboolean passes_stage(struct job *job)
     if (reply->header.kind == REPLY_REFUSED) {
         const char *why = message_next(reply, NULL) ?: "";
         gboolean is_subjects =
-            (job->progress.stage == STAGE_LIBRARY && lacks_on_machine(trial->made->faults, why));
+            (job->progress.stage == STAGE_LIBRARY && lacks_on_machine(trial->made, why));
 
         return trial_fail(trial, is_subjects ? OUTCOME_FAILED : OUTCOME_ERROR, job_line(job), "%s",
                           why);

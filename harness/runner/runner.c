@@ -86,7 +86,8 @@ static gboolean acts_on_registration(const struct runner *runner, const struct w
         const struct world_rule *rule = &faults->rules[r];
 
         for (size_t i = 0;
-             !(rule->actions & (WORLD_ERROR | WORLD_VALUE)) && i < sizeof rule->functions; i++)
+             !(rule->effect.actions & (WORLD_ERROR | WORLD_VALUE)) && i < sizeof rule->functions;
+             i++)
             if (rule->functions[i] & runner->registration[i])
                 return TRUE;
     }

@@ -3,6 +3,9 @@
 
 #include <glib/gstdio.h>
 
+#include "harness/session/replace.h"
+#include "shims/world/faults.h"
+
 enum { MAX_RECORDING = 256 << 20 };
 
 /* Sets `*own` to faults that the caller frees, unless those without a swept rule will do. */
@@ -44,20 +47,16 @@ gboolean staging_change(struct session *session, const struct trial *trial, cons
 {
     struct world *world = session_world(session);
     g_autofree struct world_faults *own = NULL;
-    guint64 matches = world->rule_matches[0];
 
-    if (!add_swept(trial, step->fault_texts, in_force, &own, error))
-        return FALSE;
-    world_set_faults(world, own ?: step->faults);
-    if (own)
-        world->rule_matches[0] = matches;
-    return TRUE;
+    return add_swept(trial, step->fault_texts, in_force, &own, error) &&
+           replace_in_world(world, session_world_path(session), own ?: step->faults,
+                            own ? world_rule_matches(world, 0) : 0, error);
 }
 
 guint64 staging_fired(const struct world *world, const struct trial *trial)
 {
-    const struct world_rule *rule = &world->faults.rules[0];
-    guint64 matches = trial->swept ? world->rule_matches[0] : 0;
+    const struct world_rule *rule = &world_faults(world)->rules[0];
+    guint64 matches = trial->swept ? world_rule_matches(world, 0) : 0;
 
     return matches && matches >= rule->first ? MIN(matches, rule->last) - rule->first + 1 : 0;
 }

@@ -104,16 +104,15 @@ static gboolean holds_text(const struct elf *elf, const char *text)
 /* Returns whether it had anything to say. */
 static gboolean diagnose_file(struct diagnosis *diagnosis, const char *path, const struct elf *elf)
 {
-    static const char *const opened[] = {"libcudart.so", "libcuda.so", "libnvidia-ml.so",
-                                         "libamdhip64.so"};
-    const struct library *library = identify_file(elf);
     const char *name = basename(path);
+    const struct fake *fake = identify_file(elf), *like = library_named_like(name);
     gsize before = diagnosis->text->len;
 
-    if (library) {
-        say(diagnosis, INTERCEPTED, "%s is replaced by the fake %s", name, library->soname);
-    } else if (g_str_has_prefix(name, "libcudart") || g_str_has_prefix(name, "libamdhip64")) {
-        say(diagnosis, ESCAPES, "%s: only CUDA 12 and 13 and HIP 5, 6 and 7 are faked", name);
+    if (fake) {
+        say(diagnosis, INTERCEPTED, "%s is replaced by the fake %s", name, fake->soname);
+    } else if (like && library_of(like->api)->presence == PRESENCE_RUNTIME) {
+        say(diagnosis, ESCAPES, "%s: only versions %s of %s are faked", name,
+            library_majors(like->api, (char[64]){0}), like->stem);
     } else if (identify_may_hold_runtime(elf) && identify_static_runtime(elf)) {
         say(diagnosis, INTERCEPTED, "the static CUDA runtime in %s is redirected in memory", name);
     } else if (identify_may_hold_runtime(elf) && holds_text(elf, RUNTIME_MARK)) {
@@ -129,10 +128,10 @@ static gboolean diagnose_file(struct diagnosis *diagnosis, const char *path, con
                 "cuInit fail, such as no-gpu, still reach it",
                 name);
     } else {
-        for (size_t i = 0; i < G_N_ELEMENTS(opened); i++)
-            if (holds_text(elf, opened[i]))
+        for (unsigned i = 0; (fake = library_fake(i)); i++)
+            if ((!i || library_fake(i - 1)->api != fake->api) && holds_text(elf, fake->stem))
                 say(diagnosis, INTERCEPTED, "%s names %s, and gets the fake if it opens it", name,
-                    opened[i]);
+                    fake->stem);
     }
     return diagnosis->text->len > before;
 }
@@ -156,13 +155,14 @@ static gboolean diagnose_libraries(struct diagnosis *diagnosis, const char *path
         if (strstr(name, "libgpufault-"))
             continue;
         g_autoptr(GMappedFile) file = end ? g_mapped_file_new(found, FALSE, NULL) : NULL;
-        if (identify_name(basename(name)))
+        const struct fake *fake = identify_name(basename(name));
+        if (fake && (end || library_is_supplied(fake->api)))
             say(diagnosis, INTERCEPTED, "%s is replaced by the fake", basename(name));
         else if (read_elf(file, &elf))
             any |= diagnose_file(diagnosis, found, &elf);
         else if (arrow && !end)
             say(diagnosis, NOTE, "%s is not found, with or without gpufault", name);
-        any |= identify_name(basename(name)) != NULL;
+        any |= fake != NULL;
     }
     return any;
 }

@@ -3,6 +3,8 @@
 
 #include "harness/scenario/verdict.h"
 #include "harness/session/session.h"
+#include "harness/session/unasked.h"
+#include "shims/world/faults.h"
 
 static void free_finding(void *finding)
 {
@@ -74,5 +76,8 @@ GPtrArray *session_findings(struct session *session, unsigned allowed, const cha
         if (world->notes[i].written)
             add_note(&findings, &world->notes[i], allowed);
     add_not_modelled(&findings, world);
+    g_auto(GStrv) unasked = unasked_warnings(world);
+    for (char **warning = unasked; warning && *warning; warning++)
+        add(&findings, WORLD_NOTE_WARNING, g_strdup(*warning));
     return findings;
 }

@@ -11,6 +11,7 @@
 
 #include "harness/input/suggest.h"
 #include "harness/session/scratch.h"
+#include "shims/world/faults.h"
 #include "shims/world/identify.h"
 #include "shims/world/layout.h"
 #include "shims/world/presence.h"
@@ -102,20 +103,19 @@ struct world *session_world(const struct session *session)
     return session->world;
 }
 
+const char *session_world_path(const struct session *session)
+{
+    return session->world_path;
+}
+
 static unsigned tools_present(const struct world_machine *machine,
                               const struct world_faults *faults)
 {
     unsigned present = 0;
 
     for (unsigned i = 0; i < G_N_ELEMENTS(tools); i++)
-        present |= (unsigned)tool_present(tools[i], machine, faults) << i;
+        present |= (unsigned)presence_of_tool(tools[i], machine, faults) << i;
     return present;
-}
-
-static gboolean has_library(const char *soname, const struct world_machine *machine,
-                            const struct world_faults *faults)
-{
-    return identify_present(identify_name(soname), machine, faults);
 }
 
 static char *tool_folder(const struct session *session)
@@ -145,7 +145,7 @@ gboolean session_prepare(struct session *session, const struct world_machine *ma
 {
     world_reset(session->world, machine, faults);
     session->tools = tools_present(machine, faults);
-    session->has_driver = has_library("libcuda.so.1", machine, faults);
+    session->has_driver = presence_of_fake(identify_name("libcuda.so.1"), machine, faults);
     return !session->tools || session->tool_folders & 1U << session->tools ||
            link_tools(session, error);
 }
@@ -155,15 +155,14 @@ char *session_view(const struct world_machine *machine, const struct world_fault
     GString *view = g_string_new(NULL);
 
     /* The versions decide which symbols there are, and which runtime a bare name gets. */
-    g_string_printf(view, "%u %d %d %d %d %d", tools_present(machine, faults),
-                    has_library("libcuda.so.1", machine, faults),
-                    has_library("libnvidia-ml.so.1", machine, faults),
+    g_string_printf(view, "%u %d %d %d ", tools_present(machine, faults),
                     world_driver(machine, faults), machine->cudart ?: machine->driver,
                     machine->hip);
-    for (unsigned i = 0; i < faults->missing_library_count; i++)
-        g_string_append_printf(view, "\nlibrary %s", faults->missing_libraries[i]);
-    for (unsigned i = 0; i < faults->missing_symbol_count; i++)
-        g_string_append_printf(view, "\nsymbol %s", faults->missing_symbols[i]);
+    for (enum api api = 0; api < API_COUNT; api++)
+        g_string_append_c(view, '0' + presence_of_library(api, machine, faults));
+    for (enum world_missing_kind kind = 0; kind < WORLD_MISSING_KINDS; kind++)
+        for (unsigned i = 0; i < faults->missing[kind].count; i++)
+            g_string_append_printf(view, "\n%d %s", kind, faults->missing[kind].names[i]);
     return g_string_free(view, FALSE);
 }
 

@@ -21,6 +21,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 /* Callers may keep plain files of their own in the folder, which go with it. */
 const char *session_folder(const struct session *session);
 struct world *session_world(const struct session *session);
+const char *session_world_path(const struct session *session);
 
 /* Starts a case: world_reset(), and no system call unless the view has changed. */
 gboolean session_prepare(struct session *session, const struct world_machine *machine,
@@ -44,8 +45,9 @@ struct session_finding {
 };
 
 /* What a finished case left, less what is `allowed` (enum allow): the world's notes, rules that
- * never fired (it calls world_note_unfired()), and a warning that names the functions not modelled.
- * With `program`, the name of a command that was executed since session_prepare(), also an error if
- * the loader's modules never checked in; pass NULL for a case forked from a warm worker. Returns
- * NULL if there are none, and otherwise an array of struct session_finding * that owns them. */
+ * never fired (it calls world_note_unfired()), and warnings that name the functions not modelled
+ * and what was missing in vain. With `program`, the name of a command that was executed since
+ * session_prepare(), also an error if the loader's modules never checked in; pass NULL for a case
+ * forked from a warm worker. Returns NULL if there are none, and otherwise an array of struct
+ * session_finding * that owns them. */
 GPtrArray *session_findings(struct session *session, unsigned allowed, const char *program);

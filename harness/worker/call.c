@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 
 #include "harness/worker/worker.h"
-#include "shims/gate/gate.h"
+#include "shims/model/runtime.h"
 
 enum { GUARD_SIZE = 64, GUARD_BYTE = 0xa5 };
 
@@ -172,7 +172,7 @@ void worker_call(struct message *request, struct message *reply)
     ffi_type *types[WIRE_MAX_PARAMETERS];
     union value values[WIRE_MAX_PARAMETERS], result = {0};
     void *addresses[WIRE_MAX_PARAMETERS];
-    enum api api = API_CUDART;
+    enum world_vendor vendor;
     ffi_cif interface;
     size_t size;
 
@@ -187,8 +187,8 @@ void worker_call(struct message *request, struct message *reply)
     ffi_prep_cif(&interface, FFI_DEFAULT_ABI, call->parameter_count, to_ffi(call->result), types);
     ffi_call(&interface, FFI_FN(function), &result, addresses);
 
-    int pending = core_pending_error(&api);
-    const struct wire_called called = {pending, api, find_overrun()};
+    int pending = core_pending_error(&vendor);
+    const struct wire_called called = {pending, vendor, find_overrun()};
     if (call->save >= 0)
         memcpy(make_slot(call->save, call->result.size)->bytes, &result, call->result.size);
     message_add(reply, &called, sizeof called);

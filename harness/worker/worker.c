@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "harness/process/tree.h"
-#include "shims/gate/gate.h"
+#include "shims/gate/crash.h"
 
 enum { BROKEN = 125 };
 
@@ -102,7 +102,7 @@ void worker_start(void)
     tree_adopt();
     /* Crashes are expected here, and by the thousand. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    core_catch_crashes();
+    crash_catch();
     /* As on a terminal, so that a crash loses no finished line. */
     setvbuf(stdout, output_buffer, _IOLBF, sizeof output_buffer);
     message_start(&worker.reply, REPLY_READY, 0, worker.self);

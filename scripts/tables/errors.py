@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import multiprocessing
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -58,16 +58,18 @@ UNKNOWN = 999
 MAX_PLAUSIBLE = 3
 
 
-def plausible(function: str, comment: str, codes: dict[str, int]) -> list[int]:
-    likely = [
-        c for pattern, listed in LIKELY.items() if re.search(pattern, function) for c in listed
-    ]
+def likely(function: str) -> list[int]:
+    return [c for pattern, listed in LIKELY.items() if re.search(pattern, function) for c in listed]
+
+
+def plausible(first: list[int], comment: str, codes: dict[str, int], other: int) -> list[int]:
+    """`first`, then what the comment names. `other` is the library's code for any other error."""
     returns = re.split(r"[\\@]sa\b|[\\@]see\b", re.split(r"[\\@]returns?\b", comment)[-1])[0]
     named = [word for word in re.findall(r"\w+", returns) if word in codes]
     named = [name for name in named if not NOISE.search(name.replace("_", ""))]
-    named.sort(key=lambda n: (bool(MISTAKE.search(n.replace("_", ""))), codes[n] == UNKNOWN))
-    known = [c for c in likely + [codes[name] for name in named] if c and c in codes.values()]
-    return list(dict.fromkeys(known))[:MAX_PLAUSIBLE] or [UNKNOWN]
+    named.sort(key=lambda n: (bool(MISTAKE.search(n.replace("_", ""))), codes[n] == other))
+    known = [c for c in first + [codes[name] for name in named] if c and c in codes.values()]
+    return list(dict.fromkeys(known))[:MAX_PLAUSIBLE] or [other]
 
 
 def text_function(library: ctypes.CDLL, name: str) -> Callable[[int], str]:
@@ -124,6 +126,13 @@ def nvml() -> Iterator[tuple[int, list[Error]]]:
         yield package.release, [(code, name, text(code, name)) for code, name in names.items()]
 
 
+def named(declared: list[headers.Header], status: str) -> Iterator[tuple[int, list[Error]]]:
+    """For a library that is not asked for its texts: each error's text is its name."""
+    for header in declared:
+        names = first_names(header.constants[status]).items()
+        yield header.release, [(c, name, name) for c, name in names if "FORCE_INT" not in name]
+
+
 def hip() -> Iterator[tuple[int, list[Error]]]:
     declared = first_names(headers.hip(sources.HIP_HEADERS[-1]).constants["hipError_t"])
     yield 5000, from_runtime(sources.HIP5.find("lib/*/libamdhip64.so.5"), "hip", declared)
@@ -134,7 +143,9 @@ def hip() -> Iterator[tuple[int, list[Error]]]:
     yield 7000, errors + [(c, name, name) for c, name in declared.items() if c not in in_hip6]
 
 
-def rows(api: str, releases: Iterable[tuple[int, list[Error]]]) -> Iterator[str]:
+def rows(
+    releases: Iterable[tuple[int, list[Error]]], lasting: Container[int] = ()
+) -> Iterator[str]:
     spans: list[tuple[Error, int, int]] = []
     open_since: dict[Error, int] = {}
     for index, (release, errors) in enumerate(releases):
@@ -143,6 +154,6 @@ def rows(api: str, releases: Iterable[tuple[int, list[Error]]]) -> Iterator[str]
             open_since.setdefault(error, release if index else 0)
     spans += [(error, since, 0) for error, since in open_since.items()]
     for (code, name, text), since, until in sorted(spans, key=lambda s: (s[0][0], s[1])):
-        sticky = str(api in ("CUDART", "CUDA") and code in STICKY).lower()
+        sticky = str(code in lasting).lower()
         quoted = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
-        yield f'ERROR({api}, {code}, {name}, {since}, {until}, {sticky}, "{quoted}")'
+        yield f'ERROR({code}, {name}, {since}, {until}, {sticky}, "{quoted}")'

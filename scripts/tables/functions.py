@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import entries
 import errors
 import headers
 import parameters
 import sources
-from headers import Header
+from headers import Header, Prototype, Refusal
 
 # nvml.h is at hand from 11.7 on. These are the earlier additions that programs trip over.
 NVML_SINCE = {
@@ -46,7 +48,7 @@ HIP_ADDITIONS = {
 
 ROLES = {
     "LAST_ERROR": "(Get|PeekAt)LastError$",
-    "TEXT": "GetError(Name|String)$|nvmlErrorString",
+    "TEXT": "(Error|Result|Status)(Name|String|Message)$",
     "REGISTER": "^__(cuda|hip)(Register|Unregister|InitModule|P(ush|op)CallConfiguration)",
     "VALUE": "CreateChannelDesc|^__gnu|^amd_dbgapi|^cudbg|GetPCH|hipApiName|KernelNameRef"
     "|GetCmdName|GetStreamDeviceId|GGLImpl|ActivityCallback$",
@@ -57,7 +59,23 @@ ROLES = {
 class Export:
     since: int
     until: int = 0
-    version: str = ""  # the symbol version, unless it is the soname
+    version: str = ""  # the symbol version, or SONAME
+
+
+SONAME = "SONAME"
+
+
+@dataclass
+class Api:
+    """What a library's rows are made from."""
+
+    exports: dict[str, Export]
+    declared: list[Header]  # the oldest first
+    status: str  # the enum of its errors
+    prefix: str
+    other: int = errors.UNKNOWN  # its code for an error that has no better one
+    likely: Callable[[str], list[int]] = errors.likely
+    has_majors: bool = False  # a soname for each major version, whose prototypes may then differ
 
 
 def spans(releases: list[tuple[int, set[str]]]) -> dict[str, Export]:
@@ -71,9 +89,19 @@ def spans(releases: list[tuple[int, set[str]]]) -> dict[str, Export]:
     return found
 
 
+def exported(releases: list[tuple[int, Path]]) -> dict[str, Export]:
+    """The same from the releases' libraries, with each name's symbol version."""
+    listings = [(release, sources.exports(library)) for release, library in releases]
+    found = spans([(release, set(listing)) for release, listing in listings])
+    for _, listing in listings:
+        for name, version in listing.items():
+            found[name].version = SONAME if ".so" in version else version
+    return found
+
+
 def cudart_exports() -> dict[str, Export]:
     packages = [package for package in sources.CUDART if package.release >= 12000]
-    return spans([(p.release, set(sources.exports(p.find("libcudart.so.*")))) for p in packages])
+    return exported([(p.release, p.find("libcudart.so.*")) for p in packages])
 
 
 def driver_side(
@@ -135,32 +163,60 @@ def base_name(name: str) -> str:
     return re.sub("_(ptsz|ptds|spt)$", "", name)
 
 
-def row(name: str, export: Export, declared: list[Header], codes: dict[str, int]) -> str:
-    base = base_name(name)
+def shapes(name: str, api: Api) -> list[tuple[int, list[Prototype]]]:
+    """A function's prototypes by how they are passed, each group with its first release."""
+    found = [
+        (header.release, prototype)
+        for header in (headers.undeclared(), *api.declared)
+        if (prototype := header.functions.get(name) or header.functions.get(base_name(name)))
+    ]
+    grouped = itertools.groupby(found, lambda item: parameters.passing(item[1]))
+    groups = [list(group) for _, group in grouped]
+    for (*_, (earlier, _)), ((later, _), *_) in zip(groups, groups[1:]):
+        if not api.has_majors or earlier // 1000 == later // 1000:
+            raise Refusal(f"its parameters differ between releases {earlier} and {later}")
+    return [(group[0][0] // 1000 * 1000, [p for _, p in group]) for group in groups]
+
+
+def role_and_result(name: str, prototypes: list[Prototype], api: Api) -> tuple[str, str]:
+    role = next((role for role, pattern in ROLES.items() if re.search(pattern, name)), None)
+    if not prototypes:
+        is_call = not role and re.match(f"_*{api.prefix}", name)
+        return ("CALL", "CODE") if is_call else (role or "VALUE", "POINTER")
+    result = prototypes[-1].result
+    # undeclared.h knows no vendor's enum, and says `code`.
+    if role != "REGISTER" and result.spelling in ("code", api.status):
+        return role or "CALL", "CODE"
+    return role or "VALUE", parameters.passing(prototypes[-1])[0]
+
+
+def rows_of(name: str, api: Api) -> Iterator[str]:
+    export, base = api.exports[name], base_name(name)
     plain = re.sub(r"_v\d+$|R0[06]00$", "", base).replace("__cudaLaunch", "cudaLaunch")
-    known = [headers.undeclared(), *declared]
-    prototypes = [h.functions.get(name) or h.functions.get(base) for h in known]
-    shapes = [parameters.words(name, prototype) for prototype in prototypes if prototype]
-    kinds = functools.reduce(parameters.common, [k for k, _ in shapes]) if shapes else []
-    wide = not shapes or any(wide for _, wide in shapes)
-
-    role = next((role for role, pattern in ROLES.items() if re.search(pattern, base)), "CALL")
-    documented = (h.functions.get(n) for n in (base, plain, f"{plain}_v2") for h in reversed(known))
-    comment = next((p.comment for p in documented if p and p.comment), "")
-    codes_text = ", ".join(
-        map(str, errors.plausible(plain, comment, codes) if role == "CALL" else [])
-    )
-
     names = f"FUNCTION({name}" if name == plain else f"VARIANT({name}, {base}, {plain}"
-    width = "OWN" if name.endswith("CreateChannelDesc") else "WIDE" if wide else "NARROW"
-    return (
-        f'{names}, {export.since}, {export.until}, "{export.version}", {role},'
-        f" {width}, ({', '.join(kinds)}), ({codes_text}))"
+    version = SONAME if export.version == SONAME else f'"{export.version}"'
+    documented = (
+        h.functions.get(n) for n in (base, plain, f"{plain}_v2") for h in reversed(api.declared)
     )
-
-
-def rows(exports: dict[str, Export], declared: list[Header], enum: str) -> Iterator[str]:
+    comment = next((p.comment for p in documented if p and p.comment), "")
     # An injected error must be one that the oldest release knows.
-    codes = declared[0].constants[enum]
-    for name in sorted(exports):
-        yield row(name, exports[name], declared, codes)
+    codes = api.declared[0].constants[api.status]
+    plausible = errors.plausible(api.likely(plain), comment, codes, api.other)
+
+    groups = shapes(name, api) or [(0, [])]
+    bounds = [export.since, *(since for since, _ in groups[1:]), export.until]
+    for (_, prototypes), since, until in zip(groups, bounds, bounds[1:]):
+        role, result = role_and_result(base, prototypes, api)
+        kinds = parameters.kinds(name, prototypes) if prototypes else ["UNDECLARED"]
+        yield (
+            f"{names}, {since}, {until}, {version}, {role}, {result}, ({', '.join(kinds)}),"
+            f" ({', '.join(map(str, plausible if role == 'CALL' else []))}))"
+        )
+
+
+def rows(api: Api) -> Iterator[str]:
+    for name in sorted(api.exports):
+        try:
+            yield from rows_of(name, api)
+        except Refusal as refusal:
+            raise Refusal(f"{name}: {refusal}") from None

@@ -24,21 +24,38 @@ typedef void VdpGetProcAddress, *EGLImageKHR, *EGLStreamKHR, *EGLSyncKHR;
 GRAPHICS_HEADERS = ["GL/gl.h", "EGL/egl.h", "EGL/eglext.h", "vdpau/vdpau.h"]
 
 
+FORMS = {
+    "handle": "POINTER CONSTANTARRAY INCOMPLETEARRAY",
+    "float": "FLOAT DOUBLE",
+    "char": "CHAR_S CHAR_U",
+    "void": "VOID FUNCTIONPROTO FUNCTIONNOPROTO",
+    "integer": "BOOL SCHAR UCHAR SHORT USHORT INT UINT LONG ULONG LONGLONG ULONGLONG ENUM",
+}
+
+
+class Refusal(Exception):
+    """Something in a header that no table can state truly."""
+
+
 @dataclass(frozen=True)
 class Type:
     spelling: str
-    form: str  # integer, float, struct, char, void, handle (a typedef of a pointer) or pointer
+    form: str  # pointer, struct, one of FORMS (a handle is a typedef of a pointer), or other
     size: int
     const: bool = False
     target: Type | None = None
     versioned: bool = False  # a struct whose first member the caller must set
+    unsigned: bool = False
+    alignment: int = 0
+    scalars: tuple[tuple[int, Type], ...] = ()  # of a struct by value, with their offsets
 
 
 @dataclass
 class Prototype:
-    result: str
+    result: Type
     parameters: list[tuple[str, Type]]
     comment: str
+    variadic: bool
 
 
 @dataclass(frozen=True)
@@ -57,23 +74,38 @@ class Header:
     structs: dict[str, tuple[int, list[Member]]] = field(default_factory=dict)
 
 
-def describe(c_type: Any) -> Type:
+def scalars(real: Any, offset: int = 0) -> Iterator[tuple[int, Type]]:
+    if real.kind == TypeKind.RECORD:
+        for member in real.get_fields():
+            at = offset + member.get_field_offsetof() // 8
+            yield from scalars(member.type.get_canonical(), at)
+    elif real.kind == TypeKind.CONSTANTARRAY:
+        element = real.element_type.get_canonical()
+        for index in range(real.element_count):
+            yield from scalars(element, offset + index * element.get_size())
+    else:
+        yield offset, describe(real)
+
+
+def describe(c_type: Any, by_value: bool = True) -> Type:
     real = c_type.get_canonical()
     spelling, const = c_type.spelling, real.is_const_qualified()
     if c_type.kind == TypeKind.POINTER:
-        return Type(spelling, "pointer", 8, const, describe(c_type.get_pointee()))
+        return Type(spelling, "pointer", 8, const, describe(c_type.get_pointee(), False))
     if real.kind == TypeKind.RECORD:
         first = next(iter(real.get_fields()), None)
-        versioned = first is not None and "version" in first.spelling.lower()
-        return Type(spelling, "struct", real.get_size(), const, versioned=versioned)
-    forms = {
-        "handle": "POINTER CONSTANTARRAY INCOMPLETEARRAY",
-        "float": "FLOAT DOUBLE",
-        "char": "CHAR_S CHAR_U",
-        "void": "VOID FUNCTIONPROTO FUNCTIONNOPROTO",
-    }
-    form = next((f for f, kinds in forms.items() if real.kind.name in kinds.split()), "integer")
-    return Type(spelling, form, 8 if form == "handle" else real.get_size(), const)
+        return Type(
+            spelling,
+            "struct",
+            real.get_size(),
+            const,
+            versioned=first is not None and "version" in first.spelling.lower(),
+            alignment=real.get_align(),
+            scalars=tuple(scalars(real)) if by_value else (),
+        )
+    form = next((f for f, kinds in FORMS.items() if real.kind.name in kinds.split()), "other")
+    size = 8 if form == "handle" else real.get_size()
+    return Type(spelling, form, size, const, unsigned=real.kind == TypeKind.UINT)
 
 
 def members(struct: Any) -> Iterator[Member]:
@@ -88,13 +120,20 @@ def members(struct: Any) -> Iterator[Member]:
 def add(header: Header, cursor: Any) -> None:
     name = cursor.spelling
     if cursor.kind == CursorKind.FUNCTION_DECL and name not in header.functions:
-        if re.match(r"_*(cu|nvml|hip)", name) and not cursor.is_definition():
+        if not cursor.is_definition():
             parameters = [(p.spelling, describe(p.type)) for p in cursor.get_arguments()]
-            comment = cursor.raw_comment or ""
-            header.functions[name] = Prototype(cursor.result_type.spelling, parameters, comment)
-    elif cursor.kind == CursorKind.ENUM_DECL and re.search("Err|Return|DeviceAt|device_at", name):
+            variadic = (
+                cursor.type.kind == TypeKind.FUNCTIONPROTO and cursor.type.is_function_variadic()
+            )
+            result, comment = describe(cursor.result_type), cursor.raw_comment or ""
+            header.functions[name] = Prototype(result, parameters, comment, variadic)
+    elif cursor.kind == CursorKind.ENUM_DECL and cursor.is_definition():
         constants = (c for c in cursor.get_children() if c.kind == CursorKind.ENUM_CONSTANT_DECL)
         header.constants[name] = {c.spelling: c.enum_value for c in constants}
+    elif cursor.kind == CursorKind.TYPEDEF_DECL:
+        tag = cursor.underlying_typedef_type.get_canonical().get_declaration().spelling
+        if tag in header.constants:
+            header.constants[name] = header.constants[tag]
     elif cursor.kind == CursorKind.STRUCT_DECL and "DeviceProp" in name and cursor.is_definition():
         header.structs[name] = (cursor.type.get_size(), list(members(cursor)))
 
@@ -106,13 +145,19 @@ def parse(release: int, folders: list[Path], text: str, *define_sets: list[str])
     header = Header(release)
     for defines in define_sets:
         unit = Index.create().parse("main.c", flags + [f"-D{d}" for d in defines], files)
+        # Past an error, clang takes any type that it does not know for an int.
+        for problem in unit.diagnostics:
+            if problem.severity >= problem.Error:
+                raise Refusal(problem.format())
         for cursor in unit.cursor.get_children():
             add(header, cursor)
     return header
 
 
-def includes(names: str) -> str:
-    return "".join(f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in names.split())
+def includes(folder: Path, names: str) -> str:
+    """A release may lack a header, and this machine's own copy must not take its place."""
+    present = (n for n in names.split() if n in GRAPHICS_HEADERS or (folder / n).exists())
+    return "#include <stdbool.h>\n" + "".join(f"#include <{name}>\n" for name in present)
 
 
 @functools.cache
@@ -120,8 +165,9 @@ def cuda(package: Package) -> Header:
     """The runtime and the driver, with the older forms of each function that remain exported."""
     folders = [package.find("cuda.h").parent, sources.CUDA_CRT.find("crt").parent]
     text = includes(
+        folders[0],
         "cuda.h cuda_runtime_api.h cudaGL.h cudaEGL.h vdpau/vdpau.h cudaVDPAU.h cuda_gl_interop.h"
-        " cuda_egl_interop.h cuda_vdpau_interop.h"
+        " cuda_egl_interop.h cuda_vdpau_interop.h",
     )
     internal = ["__CUDA_API_VERSION_INTERNAL", "CUDA_ENABLE_DEPRECATED"]
     return parse(package.release, folders, text, [], internal)
@@ -130,15 +176,15 @@ def cuda(package: Package) -> Header:
 @functools.cache
 def nvml(package: Package) -> Header:
     folders = [package.find("nvml.h").parent]
-    return parse(package.release, folders, includes("nvml.h"), ["NVML_NO_UNVERSIONED_FUNC_DEFS"])
+    return parse(
+        package.release, folders, includes(folders[0], "nvml.h"), ["NVML_NO_UNVERSIONED_FUNC_DEFS"]
+    )
 
 
 @functools.cache
 def hip(package: Package) -> Header:
     folders = [package.find("include/hip").parent]
-    text = "#include <stdbool.h>\n" + includes(
-        "hip/hip_runtime_api.h hip/amd_detail/amd_hip_gl_interop.h"
-    )
+    text = includes(folders[0], "hip/hip_runtime_api.h hip/amd_detail/amd_hip_gl_interop.h")
     return parse(package.release, folders, text, ["__HIP_PLATFORM_AMD__"])
 
 

@@ -1,6 +1,6 @@
-"""Turns a prototype into the kind of each argument word.
+"""Turns a prototype into the kind of each parameter, and of its result.
 
-A word is an output only where it is safe to overwrite: `poison` writes there. Arrays, counts that
+A parameter is an output only where it is safe to overwrite: `poison` writes there. Arrays, counts that
 are read as well as written, and structs that carry a version are plain pointers.
 """
 
@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 
-from headers import Prototype, Type
+from headers import Prototype, Refusal, Type
 
-REGISTER_WORDS = 6
-MAX_WORDS = 16
+INTEGERS = {1: "BYTE", 2: "SHORT", 4: "INT", 8: "SIZE"}
+FLOATS = {4: "float", 8: "double"}
+LARGEST_IN_REGISTERS = 16  # of a struct, unless all its members are floats of one type
 
 WRITES = re.compile(
     "Get|Create|Alloc|Malloc|Query|Load|Retain|Open|Is[A-Z]|Can[A-Z]|Occupancy|Elapsed|Reserve"
@@ -73,52 +74,86 @@ def output_kind(function: str, prototype: Prototype, index: int) -> str | None:
     if target.form in ("handle", "pointer"):
         return "OUT_POINTER"
     if target.form == "integer":
-        pointer = re.search("deviceptr", target.spelling, re.I)
-        return {4: "OUT_INT", 8: "OUT_POINTER" if pointer else "OUT_SIZE"}.get(target.size)
+        narrow = "OUT_UNSIGNED" if target.unsigned else "OUT_INT"
+        pointer = re.search("[dD]eviceptr|AllocationHandle", target.spelling)
+        return {4: narrow, 8: "OUT_POINTER" if pointer else "OUT_SIZE"}.get(target.size)
     plain = target.size > 0 and not target.versioned and not INPUT_TYPES.search(target.spelling)
     return f"OUT({target.size})" if plain and re.search("Get|Elapsed", function) else None
 
 
-def word_kind(function: str, prototype: Prototype, index: int) -> str:
+def struct_members(kind: Type) -> list[str]:
+    """Members with which x86-64 and aarch64 both pass a struct as they pass the vendor's."""
+    width = max((scalar.size for _, scalar in kind.scalars), default=0)
+    if not 0 < width <= kind.alignment or any(s.form == "other" for _, s in kind.scalars):
+        raise Refusal(f"the gate cannot carry '{kind.spelling}' by value")
+    if all(s.form == "float" and s.size == width for _, s in kind.scalars):
+        return [f"{FLOATS[width]}[{max(at for at, _ in kind.scalars) // width + 1}]"]
+    if kind.size > LARGEST_IN_REGISTERS or all(s.form != "float" for _, s in kind.scalars):
+        return [f"uint{8 * width}_t[{kind.size // width}]"]
+    members = []
+    for start in range(0, kind.size, 8):
+        within = [scalar for at, scalar in kind.scalars if start <= at < start + 8]
+        size = max((scalar.size for scalar in within), default=0)
+        floating = within and all(scalar.form == "float" for scalar in within)
+        element, size = (FLOATS[size], size) if floating else (f"uint{8 * width}_t", width)
+        members.append(f"{element}[{min(8, kind.size - start) // size}]")
+    return members
+
+
+def struct_name(spelling: str) -> str:
+    """Without the vendor's prefix, so that one handler can serve CUDA and HIP."""
+    bare = re.sub(r"^(CU(?=[a-z])|(cuda|cu|hip)(?=[A-Z]))|(_t|_v\d+)$", "", spelling.split()[-1])
+    return re.sub("(?<=[a-z0-9])(?=[A-Z])", "_", bare).lower()
+
+
+def plain_kind(kind: Type) -> str:
+    """How a type is passed, whatever it means."""
+    if kind.form in ("pointer", "handle"):
+        return "POINTER"
+    if kind.form in ("integer", "char"):
+        is_address = kind.size == 8 and re.search("deviceptr|Handle", kind.spelling)
+        return "POINTER" if is_address else INTEGERS[kind.size]
+    if kind.form == "float":
+        return FLOATS[kind.size].upper()
+    if kind.form != "struct":
+        raise Refusal(f"the gate cannot carry a '{kind.spelling}'")
+    name, members = struct_name(kind.spelling), ", ".join(struct_members(kind))
+    return "DIM3" if name == "dim3" else f"STRUCT({name}, {kind.alignment}, {members})"
+
+
+def parameter_kind(function: str, prototype: Prototype, index: int) -> str:
     name, kind = prototype.parameters[index]
-    if re.fullmatch(r"(CUdevice(_v1)?|hipDevice_t|nvmlDevice_t)", kind.spelling):
+    if kind.spelling == "nvmlDevice_t":
+        return "DEVICE_HANDLE"
+    if re.fullmatch(r"CUdevice(_v1)?|hipDevice_t", kind.spelling):
         return "DEVICE"
     if function.startswith("nvmlDeviceGetHandleByIndex") and index == 0:
         return "DEVICE"
     if re.search("cudaDeviceAttr$|CUdevice_attribute$|hipDeviceAttribute_t$", kind.spelling):
         return "ATTRIBUTE"
-    if kind.form == "integer" and kind.size == 8:
-        return "POINTER" if re.search("deviceptr|Handle", kind.spelling) else "SIZE"
-    if kind.form in ("integer", "char"):
-        return "DEVICE" if name in DEVICE_NAMES and kind.spelling == "int" else "INT"
+    if name in DEVICE_NAMES and kind.spelling == "int":
+        return "DEVICE"
     if kind.target and kind.target.form == "char" and kind.target.const:
         return "STRING"
-    return output_kind(function, prototype, index) or "POINTER"
+    return output_kind(function, prototype, index) or plain_kind(kind)
 
 
-def words(function: str, prototype: Prototype) -> tuple[list[str], bool]:
-    """The kinds, and whether the call has more words than fit in registers.
-
-    The kinds end at a struct that x86-64 and aarch64 pass differently.
-    """
-    kinds: list[str] = []
-    for index, (_, kind) in enumerate(prototype.parameters):
-        if kind.form == "struct":
-            if kind.size > 16 or (kind.size > 8 and len(kinds) in (5, 7)):
-                return kinds, True
-            is_dim3 = kind.spelling.endswith("dim3")
-            kinds += ["DIM3", "DIM3_Z"] if is_dim3 else ["POINTER"] * ((kind.size + 7) // 8)
-        elif kind.form != "float":
-            kinds.append(word_kind(function, prototype, index))
-    return kinds[:MAX_WORDS], len(kinds) > REGISTER_WORDS
+def passing(prototype: Prototype) -> tuple[str, ...]:
+    """How the result and each parameter are passed. Equal for prototypes that one stub serves."""
+    if prototype.variadic:
+        raise Refusal("the gate cannot carry a variable number of arguments")
+    result = "VOID" if prototype.result.form == "void" else plain_kind(prototype.result)
+    return result, *(plain_kind(kind) for _, kind in prototype.parameters)
 
 
-def common(first: list[str], second: list[str]) -> list[str]:
-    """What holds for both of two releases' prototypes of one name."""
-
-    def merge(a: str, b: str) -> str:
-        if a.startswith("OUT(") and b.startswith("OUT("):
-            return min(a, b, key=lambda kind: int(kind[4:-1]))
-        return a if a == b else "POINTER"
-
-    return [merge(a, b) for a, b in zip(first, second)]
+def kinds(function: str, prototypes: list[Prototype]) -> list[str]:
+    """What holds for each parameter in several releases' prototypes, all passed alike."""
+    merged = []
+    for index, plain in enumerate(passing(prototypes[0])[1:]):
+        found = {parameter_kind(function, prototype, index) for prototype in prototypes}
+        if all(kind.startswith("OUT(") for kind in found):
+            found = {min(found, key=lambda kind: int(kind[4:-1]))}
+        if found == {"OUT_INT", "OUT_UNSIGNED"}:
+            found = {"OUT_INT"}
+        merged.append(found.pop() if len(found) == 1 else plain)
+    return merged

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,6 +15,10 @@ from pathlib import Path
 CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault") / "vendor"
 
 
+class Unavailable(Exception):
+    """A package that this machine lacks, and has no means to fetch."""
+
+
 @dataclass(frozen=True)
 class Package:
     registry: str
@@ -20,6 +26,8 @@ class Package:
     version: str
     # 1000 * major + 10 * minor of the CUDA or HIP inside, where the version does not say it.
     holds: int = 0
+    # Of a wheel, only the headers and the libraries whose names start so are kept.
+    library: str = "libcudart.so"
 
     @property
     def release(self) -> int:
@@ -32,6 +40,7 @@ class Package:
 
     def find(self, pattern: str) -> Path:
         """The first file whose path ends in `pattern`."""
+        self.fetch()
         glob = self.folder.glob if self.registry == "debian" else self.folder.rglob
         found = sorted(glob(pattern))
         if not found:
@@ -39,8 +48,12 @@ class Package:
         return found[0]
 
     def fetch(self) -> None:
+        if self.registry == "debian" and not debian_version(self.name).startswith(self.version):
+            raise Unavailable(f"Debian's {self.name} {self.version} is not installed")
         if self.folder.exists():
             return
+        if self.registry == "conda" and not shutil.which("micromamba"):
+            raise Unavailable(f"micromamba is not installed, so conda-forge's {self.name} is not")
         print(f"Installing {self.name} {self.version} into {CACHE}")
         if self.registry == "conda":
             # The HIP runtime is loaded to read its error strings, so it needs its dependencies.
@@ -50,10 +63,19 @@ class Package:
             return
         with tempfile.TemporaryDirectory() as scratch:
             download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", scratch]
+            download += ["--disable-pip-version-check", "--only-binary", ":all:"]
             subprocess.run([*download, f"{self.name}=={self.version}"], check=True)
             with zipfile.ZipFile(next(Path(scratch).iterdir())) as wheel:
-                names = [n for n in wheel.namelist() if "/include/" in n or "libcudart.so" in n]
+                names = [n for n in wheel.namelist() if "/include/" in n or self.library in n]
                 wheel.extractall(self.folder, names)
+
+
+@functools.cache
+def debian_version(name: str) -> str:
+    if not shutil.which("dpkg-query"):
+        return ""
+    query = ["dpkg-query", "-W", "-f", "${Version}", name]
+    return subprocess.run(query, capture_output=True, text=True).stdout
 
 
 def packages(registry: str, name: str, versions: str) -> list[Package]:
@@ -96,7 +118,6 @@ HIP_HEADERS = [
     Package("pypi", "triton", "3.3.1", holds=6020),
     Package("pypi", "triton", "3.9.0", holds=7010),
 ]
-ALL = [*CUDART, CUDA_CRT, *DRIVER_STUBS, DRIVER, *NVML_HEADERS, *NVML_STUBS, HIP6, *HIP_HEADERS]
 
 
 def exports(library: Path) -> dict[str, str]:

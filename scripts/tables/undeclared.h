@@ -1,5 +1,6 @@
 /* The shapes of exports that the vendors declare only for C++, or for their compilers' own code. */
 typedef unsigned long size_t;
+typedef int code; /* the library's own enum of errors */
 typedef struct {
     unsigned x, y, z;
 } dim3;
@@ -19,13 +20,13 @@ void __cudaRegisterManagedVar(void *module, void *host, void *, const char *name
                               int, int);
 int __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, void *stream);
 int __cudaPopCallConfiguration(void *grid, void *block, void *shared, void *stream);
-int __cudaGetKernel(void **kernel, const void *host);
-int __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void *args, size_t shared,
-                       void *stream);
-int cudaProfilerStart(void);
-int cudaProfilerStop(void);
-int cuProfilerStart(void);
-int cuProfilerStop(void);
+code __cudaGetKernel(void **kernel, const void *host);
+code __cudaLaunchKernel(void *kernel, dim3 grid, dim3 block, void *args, size_t shared,
+                        void *stream);
+code cudaProfilerStart(void);
+code cudaProfilerStop(void);
+code cuProfilerStart(void);
+code cuProfilerStop(void);
 
 void **__hipRegisterFatBinary(void *image);
 void __hipUnregisterFatBinary(void *module);
@@ -35,10 +36,10 @@ void __hipRegisterVar(void *module, void *host, void *, const char *name, int, s
                       int);
 void __hipRegisterManagedVar(void *module, void *host, void *initial, const char *name, size_t size,
                              unsigned alignment);
-int hipGetDevicePropertiesR0000(old_properties *properties, int device);
-int hipExtModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
-                             unsigned, size_t shared, void *stream, void *args, void *extra,
-                             void *start, void *stop, unsigned flags);
-int hipHccModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
-                             unsigned, size_t shared, void *stream, void *args, void *extra,
-                             void *start, void *stop);
+code hipGetDevicePropertiesR0000(old_properties *properties, int device);
+code hipExtModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
+                              unsigned, size_t shared, void *stream, void *args, void *extra,
+                              void *start, void *stop, unsigned flags);
+code hipHccModuleLaunchKernel(void *function, unsigned, unsigned, unsigned, unsigned, unsigned,
+                              unsigned, size_t shared, void *stream, void *args, void *extra,
+                              void *start, void *stop);

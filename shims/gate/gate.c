@@ -2,80 +2,75 @@
  */
 #include "shims/gate/gate.h"
 
+#include <pthread.h>
+
+#include "shims/gate/crash.h"
 #include "shims/gate/inject.h"
 #include "shims/gate/quick.h"
-#include "shims/model/process.h"
 
 typedef uintptr_t word;
 
 PROCESS_HOT struct world *_Atomic quick_world;
 
-/* Both ABIs let a function ignore words that it was passed, so two shapes fit every handler. */
-static inline word invoke(const struct handler *handler, const word *a, unsigned count)
-{
-    typedef word narrow(word, word, word, word, word, word);
-    typedef word wide(word, word, word, word, word, word, word, word, word, word, word, word, word,
-                      word, word, word);
+/* Kept small: it is initial-exec TLS, of which a dlopen'ed library gets little. */
+static __thread struct {
+    const void *caller;
+    unsigned function;
+} in_progress;
 
-    if (count < API_MAX_WORDS)
-        return ((narrow *)handler->function)(a[0], a[1], a[2], a[3], a[4], a[5]);
-    return ((wide *)handler->function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9],
-                                       a[10], a[11], a[12], a[13], a[14], a[15]);
+static int admit(const struct gate_request *request, enum need need)
+{
+    return request->front->admit ? request->front->admit(need) : 0;
 }
 
 static word refuse(const struct gate_request *request)
 {
-    if (request->row.role == API_ROLE_CALL) {
-        int error = request->front->admit(NEEDS_DRIVER);
-        if (error)
-            return error;
-    }
+    int error = request->row.returns_code ? admit(request, NEEDS_DRIVER) : 0;
+
+    if (error)
+        return error;
     this_world->functions[request->function].not_modelled = 1;
     this_world->any_not_modelled = 1;
-    return request->row.role == API_ROLE_CALL ? api_not_supported(request->row.api) : 0;
+    return request->row.returns_code ? library_code(request->row.api, STATUS_NOT_SUPPORTED) : 0;
 }
 
 static inline word serve(const struct gate_request *request)
 {
     if (!request->handler)
         return refuse(request);
-    int error = request->front->admit(request->handler->need);
-    return error ? (word)error : invoke(request->handler, request->arguments, request->count);
+    int error = request->row.returns_code ? admit(request, request->handler->need) : 0;
+    return error ? (word)error : request->handler->function(request->arguments);
 }
 
 static word serve_watched(const struct gate_request *request)
 {
-    struct world_call *in_ring = record_next(this_world), own;
-    record_arguments(in_ring, request->function, request->arguments);
-    const struct world_rule *rule = inject_match(request);
-    uint32_t actions = rule ? rule->actions : 0;
+    struct world_call *call = record_next(this_world);
+    record_arguments(call, request);
+    const struct world_effect effect = inject_match(request, -1);
     word result;
 
-    record_arguments(&own, request->function, request->arguments);
-    own.injected = actions;
-    RECORD_STORE(in_ring->injected, own.injected);
     record_call_site(request);
-    if (rule) {
-        record_fault_stack();
-        if (actions & WORLD_HANG)
-            record_trace(&own, request);
-        inject_wait(rule);
+    if (effect.actions) {
+        RECORD_STORE(call->injected, effect.actions);
+        record_fault_stack(request);
+        if (effect.actions & WORLD_HANG)
+            record_trace(request, effect.actions, NULL);
+        inject_wait(&effect);
     }
-    if (actions & WORLD_ERROR) {
-        result = inject_error(rule, request);
-    } else if (actions & WORLD_VALUE) {
+    if (effect.actions & WORLD_ERROR) {
+        result = inject_error(&effect, request);
+    } else if (effect.actions & WORLD_VALUE) {
         /* The handler fills the other outputs. */
         if (request->handler)
             serve(request);
-        result = inject_value(rule, request);
+        result = inject_value(&effect, request);
     } else {
         result = serve(request);
     }
     if (request->row.role == API_ROLE_CALL && request->front->finish)
         request->front->finish((int)result);
-    record_result(in_ring, request, (int)result);
-    record_result(&own, request, (int)result);
-    record_trace(&own, request);
+    record_result(call, request, (int)result);
+    record_trace(request, effect.actions, &(int){(int)result});
     return result;
 }
 
@@ -91,9 +86,9 @@ static enum quick_plan plan_of(const struct gate_request *request)
     for (unsigned i = 0; i < row->parameter_count; i++) {
         unsigned kind = row->parameters[i].kind;
 
-        if (kind == API_OUT_INT && i == 0)
+        if (API_NARROW_OUTPUTS & 1U << kind && i == 0)
             plan = QUICK_WRITES_INT;
-        else if (kind == API_OUT_INT || kind == API_OUT_SIZE || kind == API_OUT_POINTER)
+        else if (API_SCALAR_OUTPUTS & 1U << kind)
             return QUICK_NO;
     }
     return plan;
@@ -112,26 +107,62 @@ static void make_plan(const struct gate_request *request)
         quick_world = this_world;
 }
 
-word gate_call(const struct front *front, unsigned function, const struct handler *handler,
-               const word *arguments, unsigned count, const void *caller)
+static void forget_plans(void)
 {
+    if (quick_world)
+        quick_world = NULL;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    pthread_atfork(NULL, NULL, forget_plans);
+}
+
+word gate_call(const struct front *front, unsigned function, const struct handler *handler,
+               const word *words, const void *caller)
+{
+    PROCESS_HOT static atomic_bool is_touched;
     struct world_function *shared = &core_world()->functions[function];
-    const struct gate_request request = {front, handler,  arguments,
-                                         count, function, api_function(function)};
+    const struct gate_request request = {front, handler, words, function, api_function(function),
+                                         caller};
     uint64_t earlier = atomic_fetch_add_explicit(&shared->calls, 1, memory_order_relaxed);
 
     /* Importing PyTorch registers 35,000 things, which would drown the trace. */
-    if (request.row.role == API_ROLE_REGISTER && !shared->rules)
+    if (request.row.role == API_ROLE_REGISTER && !shared->armed)
         return serve(&request);
-    if (request.row.role != API_ROLE_REGISTER && !process_touched) {
-        process_touched = true;
-        core_catch_crashes();
+    if (request.row.role != API_ROLE_REGISTER && !is_touched) {
+        is_touched = true;
+        crash_catch();
     }
-    this_thread.caller = caller;
-    this_thread.function = function;
+    in_progress.caller = caller;
+    in_progress.function = function;
     word result = serve_watched(&request);
     /* A case that makes each call once is spared the plans' page. */
-    if (earlier && !result && !shared->rules)
+    if (earlier && !result && !shared->armed)
         make_plan(&request);
     return result;
+}
+
+int gate_implied_call(unsigned function, unsigned unless)
+{
+    static const struct front nobody;
+    static const word zeros[UINT8_MAX];
+
+    if (!world_faults(this_world)->rule_count)
+        return 0;
+    const struct gate_request request = {&nobody, NULL, zeros, function, api_function(function),
+                                         NULL};
+    const struct world_effect effect = inject_match(&request, (int)unless);
+    inject_wait(&effect);
+    return effect.actions & WORLD_ERROR ? effect.error : 0;
+}
+
+unsigned gate_function(void)
+{
+    return in_progress.function;
+}
+
+const void *gate_caller(void)
+{
+    return in_progress.caller;
 }

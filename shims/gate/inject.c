@@ -2,84 +2,78 @@
 #include "shims/gate/inject.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "shims/model/platform.h"
-#include "shims/model/process.h"
+#include "shims/world/faults.h"
 
 enum { GARBAGE = 0xa5 };
 
-#define SCALAR_OUTPUTS (1U << API_OUT_INT | 1U << API_OUT_SIZE | 1U << API_OUT_POINTER)
-
-/* The index of the first parameter whose kind is among the bits of `kinds`, or -1. */
-static int find_parameter(const struct api_function *row, unsigned kinds)
-{
-    for (unsigned i = 0; i < row->parameter_count; i++)
-        if (kinds & 1U << row->parameters[i].kind)
-            return i;
-    return -1;
-}
-
 /* A glob also covers functions that return a string or nothing, and those cannot fail. */
-static bool can_act(const struct world_rule *rule, const struct api_function *row)
+static bool can_act(uint32_t actions, const struct api_function *row)
 {
-    bool returns_code = row->role == API_ROLE_CALL || row->role == API_ROLE_LAST_ERROR ||
-                        (row->role == API_ROLE_TEXT && row->api == API_CUDA);
-
-    if (rule->actions & WORLD_VALUE)
-        return returns_code && find_parameter(row, SCALAR_OUTPUTS) >= 0;
-    return returns_code || !(rule->actions & WORLD_ERROR);
+    if (actions & WORLD_VALUE)
+        return row->returns_code && api_find_parameter(row, API_SCALAR_OUTPUTS) >= 0;
+    return row->returns_code || !(actions & WORLD_ERROR);
 }
 
 static bool passes_filters(const struct world_rule *rule, const struct gate_request *request)
 {
-    int attribute = rule->attribute[request->row.api];
-
-    if (attribute != -1) {
-        int at = find_parameter(&request->row, 1U << API_ATTRIBUTE);
-        if (at < 0 || (int)request->arguments[at] != attribute)
+    if (rule->attribute != -1) {
+        int at = api_find_parameter(&request->row, 1U << API_ATTRIBUTE);
+        if (at < 0 || (int)request->arguments[at] != rule->attribute)
             return false;
     }
     if (rule->device < 0)
         return true;
-    int at = find_parameter(&request->row, 1U << API_DEVICE);
-    return request->front->gpu(at < 0 ? NULL : &request->arguments[at]) == rule->device;
+    int at = api_find_parameter(&request->row, API_DEVICES);
+    return request->front->gpu &&
+           request->front->gpu(at < 0 ? NULL : &request->arguments[at]) == rule->device;
 }
 
-static const struct world_rule *match_among(uint32_t candidates, const struct gate_request *request)
+/* Returns whether the answer holds, which it may not if the rules were replaced meanwhile. */
+static bool match(const struct gate_request *request, int unless, struct world_effect *winner)
 {
-    const struct world_rule *winner = NULL;
+    uint32_t generation = this_world->generation;
+    const struct world_faults *faults = &this_world->faults[generation % 2];
 
-    for (; candidates; candidates &= candidates - 1) {
-        unsigned index = __builtin_ctz(candidates);
-        const struct world_rule *rule = &this_world->faults.rules[index];
+    for (unsigned index = 0; index < faults->rule_count && index < WORLD_MAX_RULES; index++) {
+        const struct world_rule *rule = &faults->rules[index];
+        const struct world_effect effect = rule->effect;
 
-        if (!can_act(rule, &request->row) || !passes_filters(rule, request))
+        if (!world_rule_names(rule, request->function) ||
+            (unless >= 0 && world_rule_names(rule, unless)) ||
+            !can_act(effect.actions, &request->row) || !passes_filters(rule, request))
             continue;
-        uint64_t number = atomic_fetch_add(&this_world->rule_matches[index], 1) + 1;
-        if (winner || number < rule->first || number > rule->last)
-            continue;
-        winner = rule;
-        this_world->rules_fired |= 1U << index;
-        this_world->faults_fired++;
+        enum world_tally tally = world_tally(this_world, generation, index, !winner->actions);
+        if (tally == WORLD_FIRED)
+            *winner = effect;
+        else if (tally == WORLD_REPLACED)
+            break;
     }
+    atomic_thread_fence(memory_order_acquire);
+    return winner->actions || generation == this_world->generation;
+}
+
+struct world_effect inject_match(const struct gate_request *request, int unless)
+{
+    struct world_effect winner = {0};
+
+    while (this_world->functions[request->function].armed && !match(request, unless, &winner))
+        continue;
     return winner;
 }
 
-const struct world_rule *inject_match(const struct gate_request *request)
+void inject_wait(const struct world_effect *effect)
 {
-    return match_among(this_world->functions[request->function].rules, request);
-}
+    struct timespec left = {effect->delay_ns / 1000000000, effect->delay_ns % 1000000000};
 
-void inject_wait(const struct world_rule *rule)
-{
-    struct timespec left = {rule->delay_ns / 1000000000, rule->delay_ns % 1000000000};
-
-    while (rule->actions & WORLD_HANG)
+    while (effect->actions & WORLD_HANG)
         pause();
-    if (rule->actions & WORLD_DELAY)
+    if (effect->actions & WORLD_DELAY)
         while (clock_nanosleep(CLOCK_MONOTONIC, 0, &left, &left) == EINTR)
             continue;
 }
@@ -105,6 +99,7 @@ static size_t output_size(const struct gate_request *request, int at)
 {
     switch (request->row.parameters[at].kind) {
     case API_OUT_INT:
+    case API_OUT_UNSIGNED:
         return sizeof(int);
     case API_OUT_SIZE:
     case API_OUT_POINTER:
@@ -118,54 +113,33 @@ static size_t output_size(const struct gate_request *request, int at)
     }
 }
 
-int inject_error(const struct world_rule *rule, const struct gate_request *request)
+int inject_error(const struct world_effect *effect, const struct gate_request *request)
 {
-    enum api api = request->row.api;
-    int code = rule->error[api];
     struct api_error error;
 
-    for (int i = 0; rule->actions & WORLD_POISON && i < request->row.parameter_count; i++)
+    for (int i = 0; effect->actions & WORLD_POISON && i < request->row.parameter_count; i++)
         if (output_size(request, i) && request->arguments[i])
             memset((void *)request->arguments[i], GARBAGE, output_size(request, i));
-    if (api_error_find(api, 0, code, &error) && error.sticky)
-        platform_stick(api == API_HIP ? WORLD_AMD : WORLD_NVIDIA, code);
-    return code;
+    if (request->front->stick && api_error_find(request->row.api, 0, effect->error, &error) &&
+        error.sticky)
+        request->front->stick(effect->error);
+    return effect->error;
 }
 
-int inject_value(const struct world_rule *rule, const struct gate_request *request)
+int inject_value(const struct world_effect *effect, const struct gate_request *request)
 {
-    int at = find_parameter(&request->row, SCALAR_OUTPUTS);
+    int at = api_find_parameter(&request->row, API_SCALAR_OUTPUTS);
+    int64_t value = api_fit_output(request->row.parameters[at].kind, effect->value);
+    char text[WORLD_TEXT];
 
+    if (value != effect->value) {
+        snprintf(text, sizeof text,
+                 "value=%" PRId64 " does not fit the 32-bit result of %s, which got %" PRId64,
+                 effect->value, request->row.name, value);
+        world_note(this_world, WORLD_NOTE_WARNING, text);
+    }
     /* Both targets are little-endian, so an int is the value's first bytes. */
     if (request->arguments[at])
-        memcpy((void *)request->arguments[at], &rule->value, output_size(request, at));
+        memcpy((void *)request->arguments[at], &value, output_size(request, at));
     return 0;
-}
-
-static int no_gpu(const uintptr_t *argument)
-{
-    (void)argument;
-    return -1;
-}
-
-int inject_runtime_init(void)
-{
-    static const struct front driver = {.api = API_CUDA, .gpu = no_gpu};
-    const uintptr_t flags[API_MAX_WORDS] = {0};
-
-    if (!this_world->faults.rule_count)
-        return 0;
-    const struct gate_request request = {.front = &driver,
-                                         .arguments = flags,
-                                         .function = FUNCTION_cuInit,
-                                         .row = api_function(FUNCTION_cuInit)};
-    /* A glob over the runtime's own functions is about the calls that the program makes. */
-    uint32_t rules = this_world->functions[FUNCTION_cuInit].rules &
-                     ~this_world->functions[FUNCTION_cudaGetDeviceCount].rules;
-    const struct world_rule *rule = match_among(rules, &request);
-
-    if (!rule)
-        return 0;
-    inject_wait(rule);
-    return rule->actions & WORLD_ERROR ? rule->error[API_CUDA] : 0;
 }

@@ -3,15 +3,14 @@
 
 #include "shims/gate/request.h"
 
-/* Counts the call for each rule that it matches, and returns the first whose when= it meets. */
-const struct world_rule *inject_match(const struct gate_request *request);
+/* Counts the call for each rule that it matches, less those that name the function `unless` (-1 for
+ * none). Returns the effect of the first whose when= it meets, or no actions. That is a copy, since
+ * the rules can be replaced while the call waits. */
+struct world_effect inject_match(const struct gate_request *request, int unless);
 
 /* Carries out delay= and hang. */
-void inject_wait(const struct world_rule *rule);
+void inject_wait(const struct world_effect *effect);
 
 /* These return what the call returns. */
-int inject_error(const struct world_rule *rule, const struct gate_request *request);
-int inject_value(const struct world_rule *rule, const struct gate_request *request);
-
-/* The error that a rule gives the cuInit that a CUDA runtime makes as it starts, or 0. */
-int inject_runtime_init(void);
+int inject_error(const struct world_effect *effect, const struct gate_request *request);
+int inject_value(const struct world_effect *effect, const struct gate_request *request);

@@ -14,28 +14,27 @@ extern CORE_EXPORT struct world *_Atomic quick_world;
 
 static inline bool quick_applies(const struct world *world, unsigned function)
 {
-    return world && quick_plans[function] && !world->functions[function].rules &&
-           !world->faults.machine;
+    return world && quick_plans[function] && !world->functions[function].armed &&
+           !world_faults(world)->states.any;
 }
 
-static inline int quick_call(uintptr_t first, uintptr_t second, uintptr_t third,
-                             struct world *world, unsigned function, const struct handler *handler)
+static inline int quick_call(const uintptr_t words[3], struct world *world, unsigned function,
+                             const struct handler *handler)
 {
-    const int *output = quick_plans[function] == QUICK_WRITES_INT ? (const int *)first : NULL;
+    const int *output = quick_plans[function] == QUICK_WRITES_INT ? (const int *)words[0] : NULL;
     struct world_call *call = record_next(world);
 
     atomic_fetch_add_explicit(&world->functions[function].calls, 1, memory_order_relaxed);
     record_start(call, function);
-    RECORD_STORE(call->values[0], first);
-    RECORD_STORE(call->values[1], second);
-    RECORD_STORE(call->values[2], third);
-    int result =
-        ((int (*)(uintptr_t, uintptr_t, uintptr_t))handler->function)(first, second, third);
+    RECORD_STORE(call->values[0], words[0]);
+    RECORD_STORE(call->values[1], words[1]);
+    RECORD_STORE(call->values[2], words[2]);
+    int result = (int)handler->function(words);
     RECORD_STORE(call->result, result);
     RECORD_STORE(call->returned, 1);
-    if (result)
+    if (result && front.finish)
         front.finish(result);
-    else if (output)
+    else if (!result && output)
         RECORD_STORE(call->values[0], *output);
     return result;
 }

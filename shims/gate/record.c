@@ -6,13 +6,12 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 #include <unwind.h>
 
-#include "shims/model/process.h"
+#include "shims/world/format.h"
 
 enum { MAX_FRAMES = 64 };
 
@@ -30,13 +29,15 @@ static void append(const char *path, const char *line)
     errno = saved;
 }
 
-void record_trace(const struct world_call *call, const struct gate_request *request)
+void record_trace(const struct gate_request *request, unsigned injected, const int *result)
 {
-    char line[640];
+    char line[1024];
 
     if (!this_world->recording.trace_path[0])
         return;
-    world_format_call(call, request->arguments, line, sizeof line - 1);
+    const struct world_call call = {
+        request->function, injected, result != NULL, result ? *result : 0, {0}};
+    world_format_call(&call, request->arguments, line, sizeof line - 1);
     strcat(line, "\n");
     append(this_world->recording.trace_path, line);
 }
@@ -72,7 +73,7 @@ void record_call_site(const struct gate_request *request)
     if (!this_world->recording.calls_path[0])
         return;
     int length = sprintf(line, "%u ", request->function);
-    if (!format_address(this_thread.caller, line + length, sizeof line - length))
+    if (!format_address(request->caller, line + length, sizeof line - length))
         strcat(line, "0 ?\n");
     append(this_world->recording.calls_path, line);
 }
@@ -92,8 +93,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data
     return frames->count < MAX_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-/* Writes the frames from `first` outwards; `adjust` is added to that first address. */
-static void write_stack(char out[WORLD_STACK], const void *first, int adjust)
+void record_stack(char out[WORLD_STACK], const void *first, int adjust)
 {
     struct frames frames = {0};
     int at = 0;
@@ -107,47 +107,8 @@ static void write_stack(char out[WORLD_STACK], const void *first, int adjust)
         used += format_address(frames.addresses[at], out + used, WORLD_STACK - used);
 }
 
-void record_fault_stack(void)
+void record_fault_stack(const struct gate_request *request)
 {
     if (this_world->recording.stacks && !this_world->fault_stack[0])
-        write_stack(this_world->fault_stack, this_thread.caller, 0);
-}
-
-static void on_fatal_signal(int number, siginfo_t *info, void *context)
-{
-    const mcontext_t *registers = &((const ucontext_t *)context)->uc_mcontext;
-#ifdef __aarch64__
-    const void *address = (const void *)registers->pc;
-#else
-    const void *address = (const void *)registers->gregs[REG_RIP];
-#endif
-
-    (void)info;
-    if (!this_world->crash_stack[0])
-        write_stack(this_world->crash_stack, address, 1);
-    /* SA_RESETHAND has restored the default, which takes the signal when this returns. */
-    raise(number);
-}
-
-void core_catch_crashes(void)
-{
-    static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    static char spare_stack[1 << 16];
-    PROCESS_HOT static atomic_bool is_catching;
-    const struct sigaction catch = {.sa_sigaction = on_fatal_signal,
-                                    .sa_flags = SA_SIGINFO | SA_RESETHAND | SA_ONSTACK};
-    stack_t stack;
-
-    if (is_catching || !this_world->recording.stacks || atomic_exchange(&is_catching, true))
-        return;
-    /* Endless recursion on an error leaves no stack for the handler. */
-    if (gettid() == getpid() && sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_DISABLE)
-        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        struct sigaction present;
-
-        /* A program's own handler, or a sanitizer's, stays. */
-        if (sigaction(fatal[i], NULL, &present) == 0 && present.sa_handler == SIG_DFL)
-            sigaction(fatal[i], &catch, NULL);
-    }
+        record_stack(this_world->fault_stack, request->caller, 0);
 }

@@ -30,12 +30,11 @@ static inline void record_start(struct world_call *call, unsigned function)
     RECORD_STORE(call->returned, 0);
 }
 
-static inline void record_arguments(struct world_call *call, unsigned function,
-                                    const uintptr_t arguments[WORLD_CALL_VALUES])
+static inline void record_arguments(struct world_call *call, const struct gate_request *request)
 {
-    record_start(call, function);
-    for (unsigned i = 0; i < WORLD_CALL_VALUES; i++)
-        RECORD_STORE(call->values[i], arguments[i]);
+    record_start(call, request->function);
+    for (unsigned i = 0; i < record_value_count(request); i++)
+        RECORD_STORE(call->values[i], request->arguments[i]);
 }
 
 static inline void record_result(struct world_call *call, const struct gate_request *request,
@@ -47,16 +46,17 @@ static inline void record_result(struct world_call *call, const struct gate_requ
         return;
     for (unsigned i = 0; i < record_value_count(request); i++) {
         unsigned kind = request->row.parameters[i].kind;
-        const void *output = (const void *)request->arguments[i];
 
-        if (kind == API_OUT_INT && output)
-            RECORD_STORE(call->values[i], *(const int *)output);
-        else if ((kind == API_OUT_SIZE || kind == API_OUT_POINTER) && output)
-            RECORD_STORE(call->values[i], *(const uint64_t *)output);
+        if (API_SCALAR_OUTPUTS & 1U << kind && request->arguments[i])
+            RECORD_STORE(call->values[i], world_output(kind, request->arguments[i]));
     }
 }
 
-/* Each does nothing unless world->recording asks for it. */
-void record_trace(const struct world_call *call, const struct gate_request *request);
+/* Each does nothing unless world->recording asks for it. `result` is NULL if the call hangs. */
+void record_trace(const struct gate_request *request, unsigned injected, const int *result);
 void record_call_site(const struct gate_request *request);
-void record_fault_stack(void);
+void record_fault_stack(const struct gate_request *request);
+
+/* Writes the frames from `first` outwards; `adjust` is added to that first address. Safe in a
+ * signal handler. */
+void record_stack(char out[WORLD_STACK], const void *first, int adjust);

@@ -7,7 +7,7 @@ struct gate_request {
     const struct front *front;
     const struct handler *handler;
     const uintptr_t *arguments;
-    unsigned count;
     unsigned function;
     struct api_function row;
+    const void *caller;
 };

@@ -1,50 +1,54 @@
-# Links the fakes. Each is the stubs of one table, plus the handlers in its folders.
+# Links a fake for each soname in libraries.def: the stubs of its table, and the handlers in its
+# folder. A folder's own build.mk may name folders of shared/ in NAME_SHARES, and in NAME_COPIES
+# other names to link it under, without their version.
 
-# $(call fake,FILE,TABLE,ROWS_OF,MAJOR,SYMBOL VERSION,FOLDERS,FLAGS)
-define fake
-$(2)$(4)_SOURCES := $(wildcard $(addsuffix /*.c,$(6)))
-$(2)$(4)_OBJECTS := $$($(2)$(4)_SOURCES:%.c=$(OBJ)/$(2)$(4)/%.o) $(OBJ)/exports/$(2).o
-FAKES += $$(if $$($(2)$(4)_SOURCES),$(PRIVATE)/$(1))
+# $(call link_fake,NAME-MAJOR,FILE). The file's name is its soname.
+define link_fake
+FAKES += $(PRIVATE)/$(2)
 
-$(OBJ)/$(2)$(4)/%.o: PART_FLAGS = $(SHIM_FLAGS) -DFRONT_MAJOR=$(4) $(7)
-$(OBJ)/$(2)$(4)/%.o: %.c
+$(PRIVATE)/$(2): $($(1)_OBJECTS) $(WORLD_ARCHIVE) $(CORE)
+	mkdir -p $$(@D)
+	$$(CC) $$(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$$(@F) -o $$@ $$^ \
+		-Wl,--version-script,$(GEN)/libs/$(1)/versions.map -Wl,-rpath,'$$$$ORIGIN:$$$$ORIGIN/..'
+endef
+
+# $(call compile_fake,NAME,MAJOR)
+define compile_fake
+$(1)-$(2)_OBJECTS := $(OBJ)/$(1)-$(2)/stubs.o $(patsubst %.c,$(OBJ)/$(1)-$(2)/%.o, \
+	$(wildcard $(patsubst %,shims/libs/%/*.c,$($(1)_SHARES:%=shared/%) $(1))))
+
+$(GEN)/libs/$(1)-$(2)/stubs.c: shims/libs/$(1)/functions.def shims/world/libraries.def \
+		shims/world/rows.awk shims/gate/stubs.awk
+	mkdir -p $$(@D)
+	$(ROWS_AWK) -f shims/gate/stubs.awk -v name=$(1) -v major=$(2) -v out=$$(@D)
+
+$(OBJ)/$(1)-$(2)/stubs.o: PART_FLAGS = $(SHIM_FLAGS) -O1 -foptimize-sibling-calls -g0
+$(OBJ)/$(1)-$(2)/stubs.o: $(GEN)/libs/$(1)-$(2)/stubs.c
 	mkdir -p $$(@D)
 	$$(COMPILE) -c $$< -o $$@
 
-$(OBJ)/exports/$(2).o: PART_FLAGS = $(SHIM_FLAGS) -DROWS_OF=$(3) -O1 -foptimize-sibling-calls -g0
-
-$(GEN)/$(2)$(4).map: shims/libs/$(2)/functions.def shims/gate/versions.awk
+$(OBJ)/$(1)-$(2)/shims/%.o: PART_FLAGS = $(SHIM_FLAGS) -I$(GEN)/libs/$(1)-$(2)
+$(OBJ)/$(1)-$(2)/shims/%.o: shims/%.c $(GEN)/libs/$(1)-$(2)/stubs.c
 	mkdir -p $$(@D)
-	awk -v major=$(4) -v soname=$(5) -f shims/gate/versions.awk $$< > $$@
-
-$(PRIVATE)/$(1): $$($(2)$(4)_OBJECTS) $(GEN)/$(2)$(4).map $(WORLD_ARCHIVE) $(CORE)
-	mkdir -p $$(@D)
-	$$(CC) $$(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$$(@F) \
-		-Wl,--version-script,$(GEN)/$(2)$(4).map -Wl,-rpath,'$$$$ORIGIN:$$$$ORIGIN/..' -o $$@ \
-		$$($(2)$(4)_OBJECTS) $(WORLD_ARCHIVE) $(CORE)
+	$$(COMPILE) -c $$< -o $$@
 endef
 
 FAKES :=
-$(foreach major,12 13,$(eval $(call fake,libcudart.so.$(major),cudart,0,$(major),libcudart.so.$(major),\
-	shims/libs/shared/every_api shims/libs/shared/runtime_api shims/libs/cudart)))
-$(eval $(call fake,driver/libcuda.so.1,cuda,1,0,,shims/libs/shared/every_api shims/libs/shared/driver_api shims/libs/cuda,\
-	-DFRONT_DRIVER))
-$(eval $(call fake,driver/libnvidia-ml.so.1,nvml,2,0,,shims/libs/nvml))
-$(foreach major,5 6 7,$(eval $(call fake,libamdhip64.so.$(major),hip,3,$(major),,\
-	shims/libs/shared/every_api shims/libs/shared/runtime_api shims/libs/shared/driver_api shims/libs/hip,-DFRONT_HIP)))
+include $(wildcard shims/libs/*/build.mk)
 
-$(addprefix $(OBJ)/exports/,cudart.o cuda.o nvml.o hip.o): shims/gate/exports.c
-	mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+column = $(word $(1),$(subst :, ,$(row)))
+$(foreach row,$(FAKE_ROWS),$(eval $(call compile_fake,$(call column,1),$(call column,2))) \
+	$(foreach file,$(call column,3) $($(call column,1)_COPIES:=.$(call column,2)), \
+		$(eval $(call link_fake,$(call column,1)-$(call column,2),$(file)))))
 
 # What `-lcuda` and ctypes.util.find_library() look for.
-$(PRIVATE)/driver/%.so: $(PRIVATE)/driver/%.so.1
-	ln -sf $(<F) $@
+DRIVER_FAKES := $(filter $(PRIVATE)/driver/%,$(FAKES))
+without_version = $(firstword $(subst .so.,.so ,$(notdir $(1))))
+define link_name
+$(PRIVATE)/driver/$(call without_version,$(1)): $(1)
+	ln -sf $$(<F) $$@
+PRODUCTS += $(PRIVATE)/driver/$(call without_version,$(1))
+endef
+$(foreach file,$(DRIVER_FAKES),$(eval $(call link_name,$(file))))
 
-PRODUCTS += $(FAKES) $(patsubst %.1,%,$(filter %.so.1,$(FAKES)))
-
-.PHONY: tables
-tables:
-	$(MAKE) --no-print-directory deps DEPS=test
-	'$(CACHE)/venv/bin/pip' install -q --disable-pip-version-check libclang==18.1.1
-	CACHE='$(CACHE)' '$(CACHE)/venv/bin/python' scripts/tables/generate.py shims/api/tables
+PRODUCTS += $(FAKES)

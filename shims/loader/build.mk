@@ -1,11 +1,11 @@
 # The LD_AUDIT and LD_PRELOAD modules. They load before any sanitizer's runtime, so never use one.
 
 LOADER_FLAGS := -I. -fPIC -fvisibility=hidden -ffunction-sections -fdata-sections -U_FORTIFY_SOURCE
-AUDIT_SOURCES := $(wildcard shims/loader/audit/*.c) shims/world/identify.c shims/world/elf.c \
-	shims/world/functions.c shims/world/world.c
+AUDIT_SOURCES := $(wildcard shims/loader/audit/*.c) \
+	$(addprefix shims/world/,elf.c functions.c identify.c libraries.c presence.c world.c)
 AUDIT_FLAGS := $(LOADER_FLAGS) -ffreestanding -fno-stack-protector \
 	$(if $(findstring aarch64,$(shell $(CC) -dumpmachine)),-mno-outline-atomics)
-PRELOAD_SOURCES := $(wildcard shims/loader/preload/*.c) shims/world/world.c
+PRELOAD_SOURCES := $(wildcard shims/loader/preload/*.c) shims/world/presence.c shims/world/world.c
 
 $(OBJ)/audit/%.o: PART_FLAGS = $(AUDIT_FLAGS)
 $(OBJ)/audit/%.o: %.c

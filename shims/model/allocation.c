@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "shims/model/skipped.h"
-
 static void *tree;
 static struct allocation *newest;
 static uint64_t last_id;
@@ -44,7 +42,7 @@ struct allocation *allocation_add(const struct allocation *allocation)
     if (newest)
         newest->previous = copy;
     newest = copy;
-    skipped_mark(copy, 0, copy->info.size, true);
+    skipped_mark(&copy->known, 0, copy->info.size, true);
     return copy;
 }
 

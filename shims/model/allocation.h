@@ -1,9 +1,31 @@
-/* The registry of allocations, for the core's own files. Everything needs the process lock. */
+/* The registry of allocations, whose functions are for the model itself and need the process lock.
+ */
 #pragma once
 
-#include "shims/model/memory.h"
+#include "shims/model/skipped.h"
 
-enum { ALLOCATION_KNOWN_SPANS = 8 };
+enum memory_kind {
+    MEMORY_DEVICE,
+    MEMORY_MANAGED,
+    MEMORY_PINNED,
+    MEMORY_REGISTERED, /* the program's own memory */
+    MEMORY_MAPPED,     /* device memory placed by virtual_map() */
+};
+
+struct memory_info {
+    enum memory_kind kind;
+    char *base;
+    size_t size;
+    struct context *context; /* NULL for mapped memory */
+    int ordinal;
+    unsigned flags;
+    uint64_t id;
+};
+
+static inline bool memory_is_on_host(enum memory_kind kind)
+{
+    return kind == MEMORY_PINNED || kind == MEMORY_REGISTERED;
+}
 
 struct allocation {
     struct memory_info info;
@@ -12,12 +34,7 @@ struct allocation {
     char *bytes;
     int index; /* of the device that it counts against, or -1 */
     struct physical *physical;
-    /* The spans that hold meaningful data, as of this many skipped kernels. */
-    uint64_t launches;
-    unsigned next_span;
-    struct span {
-        size_t start, end;
-    } known[ALLOCATION_KNOWN_SPANS];
+    struct known known;
     struct allocation *previous, *next;
 };
 

@@ -1,10 +1,9 @@
-/* The life of contexts, and each thread's stack of them. */
+/* Starting contexts, and each thread's stack of them. */
 #include "shims/model/context.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "shims/model/memory.h"
 #include "shims/model/process.h"
 #include "shims/model/usage.h"
 
@@ -17,10 +16,8 @@ struct pushed {
 };
 
 static struct context *_Atomic primaries[VENDOR_COUNT][WORLD_MAX_DEVICES];
-static atomic_bool adopted[VENDOR_COUNT][WORLD_MAX_DEVICES];
 
-/* Needs the process lock. */
-static struct context *make(enum world_vendor vendor, int ordinal, bool primary)
+struct context *context_new(enum world_vendor vendor, int ordinal, bool primary)
 {
     struct context *context = handle_new(HANDLE_CONTEXT);
 
@@ -39,12 +36,11 @@ const struct world_device *context_device(const struct context *context)
 
 int context_check(const struct context *context)
 {
-    unsigned faults = platform_faults(context->vendor, context->ordinal);
+    const struct world_health *health = platform_health(context->vendor, context->ordinal);
 
-    if (faults & WORLD_GPU_LOST)
+    if (health->lost)
         return STATUS_UNKNOWN;
-    return faults & WORLD_ECC_ERROR ? STATUS_ECC_UNCORRECTABLE
-                                    : platform_sticky_error(context->vendor);
+    return health->work_error ?: platform_sticky_error(context->vendor);
 }
 
 int context_primary(enum world_vendor vendor, int ordinal, struct context **context)
@@ -57,7 +53,7 @@ int context_primary(enum world_vendor vendor, int ordinal, struct context **cont
     if (!primaries[vendor][ordinal]) {
         PROCESS_LOCKED;
         if (!primaries[vendor][ordinal])
-            primaries[vendor][ordinal] = make(vendor, ordinal, true);
+            primaries[vendor][ordinal] = context_new(vendor, ordinal, true);
     }
     *context = primaries[vendor][ordinal];
     return *context ? STATUS_SUCCESS : STATUS_OUT_OF_MEMORY;
@@ -72,10 +68,9 @@ int context_activate(struct context *context)
     if (context->active)
         return STATUS_SUCCESS;
     /* HIP has no such error: it fails to get the memory for its queues. */
-    if (context->vendor == WORLD_AMD &&
-        platform_faults(WORLD_AMD, context->ordinal) & WORLD_DEVICE_BUSY)
+    if (context->vendor == WORLD_AMD && platform_health(WORLD_AMD, context->ordinal)->held)
         return STATUS_OUT_OF_MEMORY;
-    if (platform_faults(context->vendor, context->ordinal) & WORLD_DEVICE_BUSY ||
+    if (platform_health(context->vendor, context->ordinal)->held ||
         context_device(context)->property[PROP_computeMode] == PROHIBITED)
         return STATUS_DEVICE_UNAVAILABLE;
     int error = context_check(context);
@@ -88,23 +83,13 @@ int context_activate(struct context *context)
     return STATUS_SUCCESS;
 }
 
-/* Needs the process lock. */
-static void deactivate(struct context *context)
-{
-    if (!atomic_exchange(&context->active, false))
-        return;
-    memory_free_context(context);
-    usage_count_context(platform_index(context->vendor, context->ordinal), -1);
-    context->peers = context->cache_config = 0;
-}
-
 int context_adopt(struct context *context)
 {
     int error = context_activate(context);
 
-    if (!error && !adopted[context->vendor][context->ordinal]) {
+    if (!error && !context->adopted) {
         PROCESS_LOCKED;
-        context->retains += !atomic_exchange(&adopted[context->vendor][context->ordinal], true);
+        context->retains += !atomic_exchange(&context->adopted, true);
     }
     return error;
 }
@@ -150,24 +135,6 @@ int context_ordinal(enum world_vendor vendor)
     return context ? context->ordinal : this_world->machine.current_device;
 }
 
-static inline int write_ordinal(enum world_vendor vendor, int *ordinal)
-{
-    if (!ordinal)
-        return STATUS_INVALID_VALUE;
-    *ordinal = context_ordinal(vendor);
-    return STATUS_SUCCESS;
-}
-
-int context_cuda_device(int *ordinal)
-{
-    return write_ordinal(WORLD_NVIDIA, ordinal);
-}
-
-int context_hip_device(int *ordinal)
-{
-    return write_ordinal(WORLD_AMD, ordinal);
-}
-
 int context_gpu(enum world_vendor vendor, const uintptr_t *argument)
 {
     return platform_gpu(vendor, argument ? (int)*argument : context_ordinal(vendor));
@@ -183,67 +150,6 @@ int context_retain(enum world_vendor vendor, struct context **context, int ordin
     PROCESS_LOCKED;
     primary->retains++;
     *context = primary;
-    return STATUS_SUCCESS;
-}
-
-int context_release(enum world_vendor vendor, int ordinal)
-{
-    struct context *primary;
-    int error = context_primary(vendor, ordinal, &primary);
-    PROCESS_LOCKED;
-
-    if (error || !primary->retains)
-        return error ?: STATUS_INVALID_CONTEXT;
-    if (--primary->retains == 0) {
-        adopted[vendor][ordinal] = false;
-        deactivate(primary);
-    }
-    return STATUS_SUCCESS;
-}
-
-int context_reset(enum world_vendor vendor, int ordinal)
-{
-    struct context *primary;
-    int error = context_primary(vendor, ordinal, &primary);
-    PROCESS_LOCKED;
-
-    if (!error)
-        deactivate(primary);
-    return error;
-}
-
-int context_create(enum world_vendor vendor, struct context **context, unsigned flags, int ordinal)
-{
-    const struct world_device *device;
-    int error = context ? platform_device(vendor, ordinal, &device) : STATUS_INVALID_VALUE;
-
-    if (error)
-        return error;
-    process_lock();
-    struct context *made = make(vendor, ordinal, false);
-    process_unlock();
-    if (!made)
-        return STATUS_OUT_OF_MEMORY;
-    made->flags = flags;
-    error = context_activate(made) ?: context_push(made);
-    if (error)
-        context_destroy(made);
-    else
-        *context = made;
-    return error;
-}
-
-int context_destroy(struct context *context)
-{
-    if (!context)
-        return STATUS_INVALID_VALUE;
-    if (!handle_is(context, HANDLE_CONTEXT) || context->primary)
-        return STATUS_INVALID_CONTEXT;
-    if (this_thread.current[context->vendor] == context)
-        context_pop(context->vendor, NULL);
-    PROCESS_LOCKED;
-    deactivate(context);
-    handle_free(context);
     return STATUS_SUCCESS;
 }
 

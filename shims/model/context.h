@@ -13,6 +13,7 @@ struct context {
     uint8_t vendor, ordinal, cache_config;
     bool primary;
     atomic_bool active;
+    atomic_bool adopted; /* by a runtime */
     int retains;
     unsigned flags;
     uint64_t peers; /* a bit for each ordinal */
@@ -34,10 +35,6 @@ CORE_EXPORT struct context *context_current(enum world_vendor vendor);
 /* The runtime's current device, which needs no context. */
 CORE_EXPORT int context_ordinal(enum world_vendor vendor);
 
-/* The same as whole handlers, since frameworks ask before every operation. */
-CORE_EXPORT int context_cuda_device(int *ordinal);
-CORE_EXPORT int context_hip_device(int *ordinal);
-
 /* What a front's gpu() answers. */
 CORE_EXPORT int context_gpu(enum world_vendor vendor, const uintptr_t *argument);
 
@@ -48,14 +45,7 @@ CORE_EXPORT int context_activate(struct context *context);
 /* Activates a primary context for a runtime, which holds one reference from then on. */
 CORE_EXPORT int context_adopt(struct context *context);
 CORE_EXPORT int context_retain(enum world_vendor vendor, struct context **context, int ordinal);
-CORE_EXPORT int context_release(enum world_vendor vendor, int ordinal);
 
-/* Frees all that the context holds. Sticky errors outlive it. */
-CORE_EXPORT int context_reset(enum world_vendor vendor, int ordinal);
-
-CORE_EXPORT int context_create(enum world_vendor vendor, struct context **context, unsigned flags,
-                               int ordinal);
-CORE_EXPORT int context_destroy(struct context *context);
 CORE_EXPORT int context_set_current(enum world_vendor vendor, struct context *context);
 CORE_EXPORT int context_push(struct context *context);
 CORE_EXPORT int context_pop(enum world_vendor vendor, struct context **context);
@@ -70,5 +60,6 @@ CORE_EXPORT int context_set_cache_config(int config);
 CORE_EXPORT int context_enable_peer(int peer, unsigned flags);
 CORE_EXPORT int context_disable_peer(int peer);
 
-/* For the core itself. */
+/* For the model itself. context_new needs the process lock, and gives NULL without memory. */
+struct context *context_new(enum world_vendor vendor, int ordinal, bool primary);
 const struct world_device *context_device(const struct context *context);

@@ -12,7 +12,7 @@ enum { EXCLUSIVE_PROCESS = 3 };
 /* A GPU is busy when another process holds it in exclusive mode. */
 static bool is_busy(enum world_vendor vendor, int ordinal)
 {
-    return vendor == WORLD_NVIDIA && platform_faults(vendor, ordinal) & WORLD_DEVICE_BUSY;
+    return vendor == WORLD_NVIDIA && platform_health(vendor, ordinal)->held;
 }
 
 int device_attribute(enum world_vendor vendor, int *value, int slot, int ordinal)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "shims/model/platform.h"
+#include "shims/world/layouts.h"
 
 /* `slot` is a PROP_ slot, or -1 for an attribute that does not exist. */
 CORE_EXPORT int device_attribute(enum world_vendor vendor, int *value, int slot, int ordinal);

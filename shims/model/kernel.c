@@ -6,7 +6,6 @@
 #include <sys/param.h>
 
 #include "shims/model/process.h"
-#include "shims/model/skipped.h"
 
 /* Only a cubin tells its register count. At this many, no device limits a block for it. */
 enum { ASSUMED_REGISTERS = 32 };
@@ -287,7 +286,7 @@ static int check_launch(const int values[KERNEL_ATTRIBUTE_COUNT], const struct l
     return check_cluster(values, launch);
 }
 
-int kernel_launch(const struct symbol *kernel, const struct launch *launch)
+int kernel_check_launch(const struct symbol *kernel, const struct launch *launch)
 {
     int values[KERNEL_ATTRIBUTE_COUNT];
     struct context *context;
@@ -295,9 +294,5 @@ int kernel_launch(const struct symbol *kernel, const struct launch *launch)
 
     if (error || context != this_thread.admitted)
         return error ?: STATUS_INVALID_HANDLE;
-    if ((error = check_launch(values, launch)))
-        return error;
-    PROCESS_LOCKED;
-    skipped_launch(kernel->name);
-    return STATUS_SUCCESS;
+    return check_launch(values, launch);
 }

@@ -1,13 +1,9 @@
-/* Kernels: their attributes and occupancy, and launches, which are checked and then skipped.
+/* Kernels: their attributes and occupancy, and the checks of a launch.
  * Functions return an enum status, and work in the admitted context. */
 #pragma once
 
 #include "shims/model/module.h"
 #include "shims/model/stream.h"
-
-struct dim3 {
-    unsigned x, y, z;
-};
 
 struct launch {
     struct dim3 grid, block;
@@ -72,5 +68,5 @@ enum kernel_config { KERNEL_RUNTIME_CONFIG, KERNEL_DRIVER_CONFIG };
 CORE_EXPORT int kernel_read_config(struct launch *launch, const struct launch_config *config,
                                    enum kernel_config form);
 
-/* Gives STATUS_INVALID_CONFIGURATION for dimensions that the device cannot take. */
-CORE_EXPORT int kernel_launch(const struct symbol *kernel, const struct launch *launch);
+/* For the model itself. */
+int kernel_check_launch(const struct symbol *kernel, const struct launch *launch);

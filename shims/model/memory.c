@@ -37,7 +37,7 @@ static int allocate(void **pointer, size_t size, enum memory_kind kind, struct c
     bool counted = kind == MEMORY_DEVICE ||
                    (kind == MEMORY_MANAGED &&
                     (!context_device(context)->property[PROP_concurrentManagedAccess] ||
-                     platform_faults(context->vendor, context->ordinal) & WORLD_OUT_OF_MEMORY));
+                     platform_health(context->vendor, context->ordinal)->full));
     PROCESS_LOCKED;
 
     if (!pointer)
@@ -65,13 +65,10 @@ int memory_allocate(void **pointer, size_t size)
     return allocate(pointer, size, MEMORY_DEVICE, this_thread.admitted, 0);
 }
 
-int memory_allocate_async(void **pointer, size_t size, const struct stream *stream)
+int memory_allocate_in(void **pointer, size_t size, struct context *context)
 {
-    struct context *context;
-    int error = stream_context(stream, &context) ?: stream_check(stream);
-
-    if (error || !context_device(context)->property[PROP_memoryPoolsSupported])
-        return error ?: STATUS_NOT_SUPPORTED;
+    if (!context_device(context)->property[PROP_memoryPoolsSupported])
+        return STATUS_NOT_SUPPORTED;
     return allocate(pointer, size, MEMORY_DEVICE, context, 0);
 }
 
@@ -148,11 +145,6 @@ int memory_free(void *pointer)
     bool freed = !pointer || free_at(pointer, 1U << MEMORY_DEVICE | 1U << MEMORY_MANAGED);
 
     return freed ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
-}
-
-int memory_free_async(void *pointer, const struct stream *stream)
-{
-    return stream_check(stream) ?: memory_free(pointer);
 }
 
 int memory_free_pinned(void *pointer)
@@ -250,7 +242,7 @@ int memory_synchronize(void)
 
     /* The host reads managed memory without a call, so waiting for it is the last thing we see. */
     for (struct allocation *at = allocation_first(); managed_count && at; at = at->next) {
-        if (at->info.kind == MEMORY_MANAGED && !skipped_is_known(at, 0, at->info.size)) {
+        if (at->info.kind == MEMORY_MANAGED && !skipped_is_known(&at->known, 0, at->info.size)) {
             skipped_report("managed memory was handed back to the host");
             break;
         }

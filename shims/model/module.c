@@ -8,6 +8,7 @@
 
 #include "shims/model/memory.h"
 #include "shims/model/process.h"
+#include "shims/model/transfer.h"
 
 _Static_assert(sizeof(struct symbol) <= HANDLE_MAX_SIZE, "a symbol must fit a handle");
 
@@ -265,7 +266,7 @@ int module_variable_address(void **address, struct symbol *variable)
             return error;
         copy->allocation = memory_find(copy->address, &info) ? info.id : 0;
         if (image_find(&image, variable->name, false, &found) && found.initial)
-            memory_copy(copy->address, found.initial, found.size, MEMORY_HOST_TO_DEVICE);
+            transfer_bytes(copy->address, found.initial, found.size, MEMORY_HOST_TO_DEVICE);
     }
     if (address)
         *address = copy->address;

@@ -1,11 +1,11 @@
-/* Initialises a vendor's driver in this process, and turns the named faults into its errors. */
+/* Initialises a vendor's driver in this process, and turns the machine's states into its errors. */
 #include "shims/model/platform.h"
 
-#include <string.h>
+#include <pthread.h>
 
-#include "shims/gate/inject.h"
 #include "shims/model/process.h"
 #include "shims/model/visible.h"
+#include "shims/world/presence.h"
 
 enum { UNINITIALISED = -1, OLDEST_CUDART = 12000 };
 
@@ -23,46 +23,24 @@ static struct world_device amd_devices[WORLD_MAX_DEVICES];
 PROCESS_HOT static atomic_bool cudart_gave_up[2];
 PROCESS_HOT static atomic_bool cudart_started[2];
 
-static bool libcuda_is_missing(const struct world_faults *faults)
-{
-    for (unsigned i = 0; i < faults->missing_library_count; i++)
-        if (strcmp(faults->missing_libraries[i], "libcuda.so.1") == 0)
-            return true;
-    return false;
-}
-
 int platform_cuda_driver(void)
 {
-    const struct world_faults *faults = &this_world->faults;
+    const struct world_faults *faults = world_faults(this_world);
 
     /* A `fault` step cannot take away a library that is in use. */
-    if (faults->machine & WORLD_STUB_DRIVER ||
-        (platforms[WORLD_NVIDIA].state && libcuda_is_missing(faults)))
+    if (platforms[WORLD_NVIDIA].state &&
+        (presence_ask(this_world, WORLD_LIBRARIES, "libcuda.so.1") ||
+         faults->states.absent[API_CUDA]))
         return 0;
-    return world_driver(&this_world->machine, faults);
+    return faults->states.stubs ? 0 : world_driver(&this_world->machine, faults);
 }
 
-/* The error that the machine's faults give every call. ROCm reports nearly all as "no device". */
-static int machine_error(enum world_vendor vendor)
+int platform_machine_error(enum world_vendor vendor)
 {
-    static const struct {
-        unsigned fault;
-        int cuda, hip;
-    } errors[] = {
-        {WORLD_NO_DRIVER, STATUS_INSUFFICIENT_DRIVER, STATUS_NO_DEVICE},
-        {WORLD_STUB_DRIVER, STATUS_STUB_LIBRARY, STATUS_NO_DEVICE},
-        {WORLD_DRIVER_MISMATCH, STATUS_DRIVER_MISMATCH, STATUS_NO_DEVICE},
-        {WORLD_NO_GPU, STATUS_NO_DEVICE, STATUS_NO_DEVICE},
-        {WORLD_SYSTEM_NOT_READY, STATUS_SYSTEM_NOT_READY, STATUS_NO_DEVICE},
-        {WORLD_UNKNOWN_ERROR, STATUS_UNKNOWN, STATUS_UNKNOWN},
-        {WORLD_OLD_DRIVER, STATUS_SUCCESS, STATUS_NO_DEVICE},
-    };
-    unsigned faults = this_world->faults.machine;
+    /* The library that speaks to each vendor's kernel module. */
+    static const enum api lowest[VENDOR_COUNT] = {[WORLD_NVIDIA] = API_CUDA, [WORLD_AMD] = API_HIP};
 
-    for (size_t i = 0; faults && i < sizeof errors / sizeof *errors; i++)
-        if (faults & errors[i].fault)
-            return vendor == WORLD_AMD ? errors[i].hip : errors[i].cuda;
-    return STATUS_SUCCESS;
+    return world_faults(this_world)->states.init_error[lowest[vendor]];
 }
 
 static int gpu_of(int index)
@@ -84,7 +62,7 @@ static int find_devices(enum world_vendor vendor, struct visible *visible)
 static int initialise(enum world_vendor vendor)
 {
     struct platform *platform = &platforms[vendor];
-    int error = machine_error(vendor), lost = 0;
+    int error = platform_machine_error(vendor), lost = 0;
 
     if (error || (error = find_devices(vendor, &platform->visible)))
         return error;
@@ -95,14 +73,14 @@ static int initialise(enum world_vendor vendor)
             !visible_override_gfx(&this_world->machine, index, &amd_devices[ordinal]))
             return STATUS_NO_DEVICE;
         platform->gpus[ordinal] = gpu_of(index);
-        lost += !!(platform_faults(vendor, ordinal) & WORLD_GPU_LOST);
+        lost += platform_health(vendor, ordinal)->lost;
     }
     return lost == platform->visible.count ? STATUS_UNKNOWN : STATUS_SUCCESS;
 }
 
-static __attribute__((noinline)) int initialise_once(enum world_vendor vendor, bool by_runtime)
+static __attribute__((noinline)) int initialise_once(enum world_vendor vendor, int (*refusal)(void))
 {
-    int injected = vendor == WORLD_NVIDIA && by_runtime ? inject_runtime_init() : 0;
+    int injected = refusal ? refusal() : 0;
     PROCESS_LOCKED;
 
     if (platforms[vendor].state == UNINITIALISED)
@@ -110,37 +88,34 @@ static __attribute__((noinline)) int initialise_once(enum world_vendor vendor, b
     return platforms[vendor].state;
 }
 
-int platform_init(enum world_vendor vendor, bool by_runtime)
+int platform_init(enum world_vendor vendor, int (*refusal)(void))
 {
     int state = platforms[vendor].state;
 
     if (state == UNINITIALISED)
-        return initialise_once(vendor, by_runtime);
+        return initialise_once(vendor, refusal);
     /* A `fault` step can break a machine that initialised. */
-    return state ? state : machine_error(vendor);
+    return state ? state : platform_machine_error(vendor);
 }
 
 int platform_ready(enum world_vendor vendor)
 {
-    if (this_world->faults.machine & WORLD_STUB_DRIVER)
-        return machine_error(vendor);
-    return platforms[vendor].state ? STATUS_NOT_INITIALISED : machine_error(vendor);
+    return platforms[vendor].state ? STATUS_NOT_INITIALISED : platform_machine_error(vendor);
 }
 
-int platform_admit_cudart(int major)
+int platform_admit_cudart(int major, int (*refusal)(void))
 {
-    const struct world_faults *faults = &this_world->faults;
     atomic_bool *gave_up = &cudart_gave_up[major % 2];
 
     if (*gave_up)
         return STATUS_INSUFFICIENT_DRIVER;
     /* A runtime needs a driver of its own major version or later, and otherwise never calls cuInit.
      */
-    if (!(faults->machine & WORLD_STUB_DRIVER) && platform_cuda_driver() < major * 1000) {
+    if (!world_faults(this_world)->states.stubs && platform_cuda_driver() < major * 1000) {
         *gave_up = platforms[WORLD_NVIDIA].state != STATUS_SUCCESS;
         return STATUS_INSUFFICIENT_DRIVER;
     }
-    int error = platform_init(WORLD_NVIDIA, true);
+    int error = platform_init(WORLD_NVIDIA, refusal);
     if (!error && !cudart_started[major % 2])
         cudart_started[major % 2] = true;
     return error;
@@ -158,7 +133,7 @@ int platform_sticky_error(enum world_vendor vendor)
 
 int platform_lasting_error(enum world_vendor vendor)
 {
-    int state = platforms[vendor].state, error = machine_error(vendor);
+    int state = platforms[vendor].state, error = platform_machine_error(vendor);
 
     if (state > 0 || error)
         return state > 0 ? state : error;
@@ -173,10 +148,15 @@ void platform_stick(enum world_vendor vendor, int error)
     atomic_compare_exchange_strong(&platforms[vendor].sticky, &(int){0}, error);
 }
 
-void platform_forked(void)
+static void after_fork_in_child(void)
 {
     atomic_compare_exchange_strong(&platforms[WORLD_NVIDIA].state, &(int){STATUS_SUCCESS},
                                    STATUS_NOT_INITIALISED);
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    pthread_atfork(NULL, NULL, after_fork_in_child);
 }
 
 int platform_count(enum world_vendor vendor)
@@ -189,9 +169,9 @@ int platform_index(enum world_vendor vendor, int ordinal)
     return platforms[vendor].visible.devices[ordinal];
 }
 
-unsigned platform_faults(enum world_vendor vendor, int ordinal)
+const struct world_health *platform_health(enum world_vendor vendor, int ordinal)
 {
-    return this_world->faults.gpu[platforms[vendor].gpus[ordinal]];
+    return &world_faults(this_world)->gpu[platforms[vendor].gpus[ordinal]];
 }
 
 const struct world_device *platform_record(enum world_vendor vendor, int ordinal)
@@ -204,7 +184,7 @@ int platform_device(enum world_vendor vendor, int ordinal, const struct world_de
 {
     if (ordinal < 0 || ordinal >= platform_count(vendor))
         return STATUS_INVALID_DEVICE;
-    if (platform_faults(vendor, ordinal) & WORLD_GPU_LOST)
+    if (platform_health(vendor, ordinal)->lost)
         return STATUS_UNKNOWN;
     *device = platform_record(vendor, ordinal);
     return STATUS_SUCCESS;

@@ -2,12 +2,15 @@
  * The CUDA runtimes and libcuda share WORLD_NVIDIA; the HIP runtimes share WORLD_AMD. */
 #pragma once
 
-#include "shims/gate/gate.h"
+#include "shims/world/joined.h"
 #include "shims/world/status.h"
 
 /* Initialises on the first call. Returns 0, or why the platform cannot be used; a failed
- * initialisation is final. A runtime passes `by_runtime`, so that a rule on cuInit reaches it. */
-CORE_EXPORT int platform_init(enum world_vendor vendor, bool by_runtime);
+ * initialisation is final. `refusal`, unless NULL, is asked just before, and may give its error. */
+CORE_EXPORT int platform_init(enum world_vendor vendor, int (*refusal)(void));
+
+/* The error that the machine's states give every call, or 0. */
+CORE_EXPORT int platform_machine_error(enum world_vendor vendor);
 
 /* Like platform_init, but STATUS_NOT_INITIALISED until that has succeeded. */
 CORE_EXPORT int platform_ready(enum world_vendor vendor);
@@ -16,7 +19,7 @@ CORE_EXPORT int platform_ready(enum world_vendor vendor);
 CORE_EXPORT int platform_cuda_driver(void);
 
 /* platform_init for the CUDA runtime of this major version, which first checks the driver. */
-CORE_EXPORT int platform_admit_cudart(int major);
+CORE_EXPORT int platform_admit_cudart(int major, int (*refusal)(void));
 
 /* Whether that has succeeded in this process, or in one that it was forked from. */
 CORE_EXPORT bool platform_cudart_started(int major);
@@ -24,6 +27,7 @@ CORE_EXPORT bool platform_cudart_started(int major);
 /* The error that no …GetLastError clears, or 0: failed initialisation, or a sticky error. */
 CORE_EXPORT int platform_lasting_error(enum world_vendor vendor);
 CORE_EXPORT int platform_sticky_error(enum world_vendor vendor);
+CORE_EXPORT void platform_stick(enum world_vendor vendor, int error);
 
 /* These three need an initialised platform. platform_device fails for a bad ordinal or a lost GPU.
  */
@@ -36,10 +40,6 @@ CORE_EXPORT int platform_index(enum world_vendor vendor, int ordinal);
 /* The GPU behind an ordinal, by PCI order, or -1. Initialises nothing. */
 CORE_EXPORT int platform_gpu(enum world_vendor vendor, int ordinal);
 
-/* The named faults (enum world_fault) on a valid ordinal's GPU. */
-CORE_EXPORT unsigned platform_faults(enum world_vendor vendor, int ordinal);
-
-/* For the core itself. */
+/* For the model itself, of a valid ordinal. */
 const struct world_device *platform_record(enum world_vendor vendor, int ordinal);
-void platform_stick(enum world_vendor vendor, int error);
-void platform_forked(void);
+const struct world_health *platform_health(enum world_vendor vendor, int ordinal);

@@ -1,9 +1,10 @@
-/* Memory pools. */
+/* Keeps each device's pools. */
+#include "shims/model/pool.h"
+
 #include <string.h>
 
 #include "shims/model/process.h"
 #include "shims/model/usage.h"
-#include "shims/model/virtual.h"
 
 /* Three ints, then sizes: the threshold, and the current and highest bytes reserved and used. */
 enum { FIRST_ATTRIBUTE = 1, RELEASE_THRESHOLD = 4, LAST_ATTRIBUTE = 8 };
@@ -124,12 +125,8 @@ int pool_set_attribute(struct pool *pool, int attribute, const void *value)
     return size ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
 }
 
-int pool_allocate(void **pointer, size_t size, const struct pool *pool, const struct stream *stream)
+int pool_allocate(void **pointer, size_t size, const struct pool *pool)
 {
-    int error = pool_check(pool) ?: stream_check(stream);
-
     /* The memory belongs to the pool's device, whichever is current. */
-    if (error || (error = context_admit_device(pool->vendor, pool->ordinal)))
-        return error;
-    return memory_allocate(pointer, size);
+    return context_admit_device(pool->vendor, pool->ordinal) ?: memory_allocate(pointer, size);
 }

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shims/model/process.h"
+#include "shims/world/joined.h"
 
 static uint64_t launches;
 static char last_kernel[160];
@@ -15,15 +15,14 @@ void skipped_launch(const char *kernel)
     *stpncpy(last_kernel, kernel, sizeof last_kernel - 1) = '\0';
 }
 
-void skipped_mark(struct allocation *allocation, size_t offset, size_t size, bool known)
+void skipped_mark(struct known *record, size_t offset, size_t size, bool known)
 {
     struct span new = {offset, offset + size}, *room = NULL;
 
-    if (allocation->launches != launches)
-        memset(allocation->known, 0, sizeof allocation->known);
-    allocation->launches = launches;
-    for (struct span *old = allocation->known; old < allocation->known + ALLOCATION_KNOWN_SPANS;
-         old++) {
+    if (record->launches != launches)
+        memset(record->spans, 0, sizeof record->spans);
+    record->launches = launches;
+    for (struct span *old = record->spans; old < record->spans + KNOWN_SPANS; old++) {
         if (known && old->end && old->start <= new.end &&new.start <= old->end) {
             new.start = old->start < new.start ? old->start : new.start;
             new.end = old->end > new.end ? old->end : new.end;
@@ -34,15 +33,13 @@ void skipped_mark(struct allocation *allocation, size_t offset, size_t size, boo
         room = old->end ? room : old;
     }
     if (known)
-        *(room ?: &allocation->known[allocation->next_span++ % ALLOCATION_KNOWN_SPANS]) = new;
+        *(room ?: &record->spans[record->next_span++ % KNOWN_SPANS]) = new;
 }
 
-bool skipped_is_known(const struct allocation *allocation, size_t offset, size_t size)
+bool skipped_is_known(const struct known *record, size_t offset, size_t size)
 {
-    if (memory_is_on_host(allocation->info.kind))
-        return true;
-    for (int i = 0; allocation->launches == launches && i < ALLOCATION_KNOWN_SPANS; i++)
-        if (allocation->known[i].start <= offset && offset + size <= allocation->known[i].end)
+    for (int i = 0; record->launches == launches && i < KNOWN_SPANS; i++)
+        if (record->spans[i].start <= offset && offset + size <= record->spans[i].end)
             return true;
     return false;
 }

@@ -1,10 +1,14 @@
-/* Copies and fills, which really move bytes. */
+/* Moves bytes between allocations and the program's memory, and tracks which of them mean anything.
+ */
+#include "shims/model/transfer.h"
+
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "shims/model/allocation.h"
+#include "shims/model/context.h"
 #include "shims/model/process.h"
-#include "shims/model/skipped.h"
 
 /* One side of a transfer, as far as it lies in a single allocation or in the program's memory. */
 struct piece {
@@ -41,16 +45,17 @@ static bool is_valid(const char *address, size_t size, bool on_device)
 
 static void move(struct piece to, struct piece from, size_t size)
 {
-    bool known = !from.allocation || skipped_is_known(from.allocation, from.offset, size);
+    bool known = !from.allocation || memory_is_on_host(from.allocation->info.kind) ||
+                 skipped_is_known(&from.allocation->known, from.offset, size);
 
     memmove(to.bytes, from.bytes, size);
     if (to.allocation && !memory_is_on_host(to.allocation->info.kind))
-        skipped_mark(to.allocation, to.offset, size, known);
+        skipped_mark(&to.allocation->known, to.offset, size, known);
     else if (!known)
         skipped_report("device memory was read");
 }
 
-int memory_copy(void *to, const void *from, size_t size, enum memory_direction direction)
+int transfer_bytes(void *to, const void *from, size_t size, enum memory_direction direction)
 {
     /* HIP finds the direction from the pointers, whatever it is told. */
     unsigned sides = this_thread.admitted->vendor == WORLD_AMD ? MEMORY_ANY_DIRECTION : direction;
@@ -71,37 +76,20 @@ int memory_copy(void *to, const void *from, size_t size, enum memory_direction d
     return STATUS_SUCCESS;
 }
 
-int memory_copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                     size_t height, enum memory_direction direction)
+static char *row_of(const struct memory_box *box, size_t y, size_t z)
 {
-    int error = width > to_pitch || width > from_pitch ? STATUS_INVALID_PITCH : STATUS_SUCCESS;
-
-    for (size_t row = 0; !error && width && row < height; row++)
-        error = memory_copy((char *)to + row * to_pitch, (const char *)from + row * from_pitch,
-                            width, direction);
-    return error;
+    return (char *)((uintptr_t)box->base + ((box->z + z) * box->height + box->y + y) * box->pitch +
+                    box->x);
 }
 
-static char *slice(const struct memory_box *box, size_t z)
+int transfer_copy(const struct transfer_copy *copy)
 {
-    return box->base + ((box->z + z) * box->height + box->y) * box->pitch + box->x;
-}
+    int error = STATUS_SUCCESS;
 
-static bool holds(const struct memory_box *box, struct memory_extent extent)
-{
-    return box->x + extent.width <= box->pitch &&
-           (box->z + extent.depth <= 1 || box->y + extent.height <= box->height);
-}
-
-int memory_copy_box(const struct memory_box *to, const struct memory_box *from,
-                    struct memory_extent extent, enum memory_direction direction)
-{
-    if (!extent.width || !extent.height)
-        return STATUS_SUCCESS;
-    int error = holds(to, extent) && holds(from, extent) ? STATUS_SUCCESS : STATUS_INVALID_VALUE;
-    for (size_t z = 0; !error && z < extent.depth; z++)
-        error = memory_copy_rows(slice(to, z), to->pitch, slice(from, z), from->pitch, extent.width,
-                                 extent.height, direction);
+    for (size_t z = 0; !error && copy->extent.height && z < copy->extent.depth; z++)
+        for (size_t y = 0; !error && y < copy->extent.height; y++)
+            error = transfer_bytes(row_of(&copy->to, y, z), row_of(&copy->from, y, z),
+                                   copy->extent.width, copy->direction);
     return error;
 }
 
@@ -118,9 +106,9 @@ static bool discard(struct piece piece)
     return madvise(piece.bytes + head, middle, MADV_DONTNEED) == 0;
 }
 
-static void fill(struct piece piece, unsigned value, unsigned width)
+static void fill_piece(struct piece piece, unsigned value, unsigned width)
 {
-    skipped_mark(piece.allocation, piece.offset, piece.size, true);
+    skipped_mark(&piece.allocation->known, piece.offset, piece.size, true);
     if (!value && discard(piece))
         return;
     if (width == 1)
@@ -130,7 +118,7 @@ static void fill(struct piece piece, unsigned value, unsigned width)
             memcpy(piece.bytes + at, &value, width);
 }
 
-int memory_fill(void *to, unsigned value, size_t count, unsigned width)
+static int fill_row(void *to, unsigned value, size_t count, unsigned width)
 {
     size_t size;
     PROCESS_LOCKED;
@@ -142,18 +130,19 @@ int memory_fill(void *to, unsigned value, size_t count, unsigned width)
         struct piece piece = piece_at((char *)to + done, size - done);
 
         if (piece.allocation)
-            fill(piece, value, width);
+            fill_piece(piece, value, width);
         done += piece.size;
     }
     return STATUS_SUCCESS;
 }
 
-int memory_fill_rows(void *to, size_t pitch, unsigned value, size_t count, size_t height,
-                     unsigned width)
+int transfer_fill(const struct transfer_fill *fill)
 {
-    int error = height > 1 && count > pitch / width ? STATUS_INVALID_VALUE : STATUS_SUCCESS;
+    int error = STATUS_SUCCESS;
 
-    for (size_t row = 0; !error && count && row < height; row++)
-        error = memory_fill((char *)to + row * pitch, value, count, width);
+    for (size_t z = 0; !error && fill->extent.height && z < fill->extent.depth; z++)
+        for (size_t y = 0; !error && y < fill->extent.height; y++)
+            error =
+                fill_row(row_of(&fill->to, y, z), fill->value, fill->extent.width, fill->element);
     return error;
 }

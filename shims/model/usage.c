@@ -16,7 +16,7 @@ uint64_t usage_bytes(int index)
     const struct world_device *device = &this_world->machine.devices[index];
     uint64_t bytes = 0;
 
-    if (this_world->faults.gpu[device->parent < 0 ? index : device->parent] & WORLD_OUT_OF_MEMORY)
+    if (world_faults(this_world)->gpu[device->parent < 0 ? index : device->parent].full)
         return device->property[PROP_totalGlobalMem];
     for (unsigned i = 0; i < this_world->machine.device_count; i++)
         bytes += is_part_of(i, index) ? used[i] : 0;

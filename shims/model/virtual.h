@@ -1,4 +1,4 @@
-/* Virtual memory management, and memory pools. Functions return an enum status. */
+/* Virtual memory management. Functions return an enum status. */
 #pragma once
 
 #include "shims/model/memory.h"
@@ -6,7 +6,6 @@
 enum { VIRTUAL_GRANULE = 2 << 20 };
 
 struct physical;
-struct pool;
 
 /* The start of both vendors' allocation properties, and of their pool properties. */
 struct virtual_properties {
@@ -26,16 +25,3 @@ CORE_EXPORT int virtual_unmap(void *address, size_t size);
 
 /* Succeeds if the whole range is mapped. Access rights themselves are not enforced. */
 CORE_EXPORT int virtual_set_access(const void *address, size_t size);
-
-/* A pool keeps its settings, and holds no memory back. */
-CORE_EXPORT int pool_default(enum world_vendor vendor, struct pool **pool, int ordinal);
-CORE_EXPORT int pool_current(enum world_vendor vendor, struct pool **pool, int ordinal);
-CORE_EXPORT int pool_choose(int ordinal, struct pool *pool);
-CORE_EXPORT int pool_create(enum world_vendor vendor, struct pool **pool,
-                            const struct virtual_properties *properties);
-CORE_EXPORT int pool_destroy(struct pool *pool);
-CORE_EXPORT int pool_check(const struct pool *pool);
-CORE_EXPORT int pool_get_attribute(const struct pool *pool, int attribute, void *value);
-CORE_EXPORT int pool_set_attribute(struct pool *pool, int attribute, const void *value);
-CORE_EXPORT int pool_allocate(void **pointer, size_t size, const struct pool *pool,
-                              const struct stream *stream);

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "shims/world/format.h"
+
 enum { ENTRY = 96, MANY_MIG_DRIVER = 12080 };
 
 static void list_gpus(const struct world_machine *machine, enum world_vendor vendor,

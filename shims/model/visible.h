@@ -1,7 +1,7 @@
 /* Which devices a process sees, and in what order: the vendors' environment variables. */
 #pragma once
 
-#include "shims/gate/gate.h"
+#include "shims/world/joined.h"
 
 /* Indices into machine->devices, by ordinal. */
 struct visible {

@@ -7,23 +7,20 @@
 
 enum rocm_state rocm_find_agents(struct rocm_agents *agents)
 {
-    enum {
-        BREAKING =
-            WORLD_OLD_DRIVER | WORLD_DRIVER_MISMATCH | WORLD_SYSTEM_NOT_READY | WORLD_UNKNOWN_ERROR
-    };
     const struct world *world = core_world();
+    const struct world_faults *faults = world_faults(world);
     struct visible visible;
 
     agents->count = 0;
-    if (world->faults.machine & (WORLD_NO_DRIVER | WORLD_STUB_DRIVER))
+    if (faults->states.no_module)
         return ROCM_NO_MODULE;
-    if (world->faults.machine & WORLD_NO_GPU)
+    if (faults->states.no_gpus)
         return ROCM_NO_NODE;
-    if (world->faults.machine & BREAKING)
+    if (faults->states.init_error[API_HIP])
         return ROCM_BROKEN;
     visible_rocr(&world->machine, &visible);
     for (int i = 0; i < visible.count; i++) {
-        if (world->faults.gpu[visible.devices[i]] & WORLD_GPU_LOST)
+        if (faults->gpu[visible.devices[i]].lost)
             continue;
         if (!visible_override_gfx(&world->machine, visible.devices[i],
                                   &agents->gpus[agents->count]))

@@ -1,7 +1,7 @@
 /* The GPU agents that ROCm's HSA runtime would find. */
 #pragma once
 
-#include "shims/gate/gate.h"
+#include "shims/world/joined.h"
 
 enum rocm_state {
     ROCM_READY,

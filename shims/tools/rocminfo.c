@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "shims/tools/rocm.h"
+#include "shims/world/format.h"
 
 #define RED(text) "\033[31m" text "\033[0m\n"
 

@@ -1,18 +1,35 @@
-/* Facts about the vendors' APIs, read from the tables in this folder. Everything is static data. */
+/* Facts about the vendors' APIs, read from the generated tables. Everything is static data. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum api { API_CUDART, API_CUDA, API_NVML, API_HIP, API_COUNT };
+/* API_CUDART… API_COUNT: one for each row of libraries.def. */
+enum api {
+#include "tables/libraries.ids"
+    API_COUNT
+};
 
-/* FUNCTION_cudaGetDevice… FUNCTION_COUNT: one id per exported name, over all APIs and versions. */
-#include "shims/world/function_ids.h"
+/* FUNCTION_cudaGetDevice… FUNCTION_COUNT: one id for each row of a library's functions.def. */
+enum {
+#include "tables/functions.ids"
+    FUNCTION_COUNT
+};
+
+/* CODE_NVML_ERROR_UNKNOWN and so on: every library's errors, under its vendor's names. */
+enum {
+#include "tables/errors.ids"
+};
 
 /* PROP_multiProcessorCount… PROP_COUNT: one slot per number that describes a device. An array such
  * as maxThreadsDim takes consecutive slots. */
 #include "shims/world/property_ids.h"
+
+/* As CUDA and HIP pass a launch's dimensions. */
+struct dim3 {
+    unsigned x, y, z;
+};
 
 enum api_role {
     API_ROLE_CALL,       /* returns the API's error code */
@@ -23,24 +40,34 @@ enum api_role {
 };
 
 enum api_kind {
-    API_INT,       /* int or enum */
-    API_SIZE,      /* 64-bit unsigned */
-    API_POINTER,   /* a pointer or handle that is only passed in, or a word of a by-value struct */
-    API_STRING,    /* const char * */
-    API_DEVICE,    /* an ordinal, a CUdevice or an nvmlDevice_t */
+    API_INT,     /* an enum, or an integer of up to 32 bits */
+    API_SIZE,    /* a 64-bit integer */
+    API_FLOAT,   /* as its bits */
+    API_DOUBLE,  /* likewise */
+    API_POINTER, /* a pointer or handle that is only passed in */
+    API_STRUCT,  /* by value; the word is the address of a copy */
+    API_STRING,  /* const char * */
+    API_DEVICE,  /* an ordinal or an index */
+    API_DEVICE_HANDLE,
     API_ATTRIBUTE, /* a device attribute */
-    API_DIM3,      /* x and y */
+    API_DIM3_XY,
     API_DIM3_Z,
-    API_OUT_INT,  /* int *, unsigned *, enum *: always written, never read */
+    API_OUT_INT, /* int *, enum *. This and the rest are always written, and never read */
+    API_OUT_UNSIGNED,
     API_OUT_SIZE, /* size_t *, unsigned long long * */
     API_OUT_POINTER,
     API_OUT_STRUCT, /* `size` bytes */
     API_OUT_TEXT,   /* char *, whose length is the nearest integer parameter */
 };
 
-enum { API_MAX_WORDS = 16 };
+/* Sets of kinds, with a bit for each. */
+enum {
+    API_DEVICES = 1U << API_DEVICE | 1U << API_DEVICE_HANDLE,
+    API_NARROW_OUTPUTS = 1U << API_OUT_INT | 1U << API_OUT_UNSIGNED,
+    API_SCALAR_OUTPUTS = API_NARROW_OUTPUTS | 1U << API_OUT_SIZE | 1U << API_OUT_POINTER,
+};
 
-/* One machine word of a call's arguments: a dim3 takes two. Floating arguments are left out. */
+/* One word of a call's arguments, as the gate has them: one for each, and two for a dim3. */
 struct api_parameter {
     uint8_t kind;
     uint16_t size;
@@ -51,6 +78,7 @@ struct api_function {
     const char *plain_name; /* without _vN, _ptsz, _ptds, R0600 and R0000 */
     uint8_t api;
     uint8_t role;
+    bool returns_code;
     uint8_t parameter_count;
     const struct api_parameter *parameters;
     const int *errors; /* plausible errors, the likeliest first; ends with 0 */
@@ -59,7 +87,14 @@ struct api_function {
 /* `id` is below FUNCTION_COUNT. The table holds no pointers, so it costs nothing to load. */
 struct api_function api_function(unsigned id);
 
-/* The id of an exact name, or -1. */
+/* The index of the first parameter whose kind is in the set `kinds`, or -1. */
+int api_find_parameter(const struct api_function *function, unsigned kinds);
+
+/* The nearest to `value` that a scalar output of this kind can hold. An unsigned one takes -1 and
+ * the like as C does. */
+int64_t api_fit_output(enum api_kind kind, int64_t value);
+
+/* The id of an exact name, or -1. Of a function with a row for each soname, the first. */
 int api_function_id(const char *name);
 
 /* The releases that export a function are since <= release < until, as 1000 * major + 10 * minor:
@@ -89,9 +124,6 @@ bool api_error_at(enum api api, unsigned index, struct api_error *error);
 /* Finds a code as `release` knows it; 0 stands for the newest release. */
 bool api_error_find(enum api api, int release, int code, struct api_error *error);
 
-/* The code of a function that is not supported. */
-int api_not_supported(enum api api);
-
 struct api_attribute {
     int number;
     const char *name;
@@ -110,24 +142,3 @@ struct api_property {
 };
 
 bool api_property_at(unsigned index, struct api_property *property);
-
-enum api_layout {
-    API_LAYOUT_CUDA11, /* libcudart.so.12's unsuffixed cudaGetDeviceProperties */
-    API_LAYOUT_CUDA12,
-    API_LAYOUT_CUDA13,
-    API_LAYOUT_HIP5, /* also R0000 */
-    API_LAYOUT_HIP6, /* R0600, in HIP 6 and 7 */
-    API_LAYOUT_COUNT
-};
-
-enum { API_LAYOUT_MAX_SIZE = 1472 };
-
-struct world_device;
-
-size_t api_layout_size(enum api_layout layout);
-
-/* Writes a device as the vendor's properties struct. */
-void api_layout_write(enum api_layout layout, const struct world_device *device, void *out);
-
-/* The reverse: sets the name, UUID, gfx name and those properties that the struct holds. */
-void api_layout_read(enum api_layout layout, const void *in, struct world_device *device);

@@ -8,11 +8,11 @@
 static const struct texts {
 #define ERROR(api, code, name, since, until, sticky, text)                                         \
     char JOIN(line, __LINE__)[sizeof #name + sizeof text];
-#include "shims/world/tables/errors.def"
+#include "tables/errors.inc"
 #undef ERROR
 } texts = {
 #define ERROR(api, code, name, since, until, sticky, text) #name "\0" text,
-#include "shims/world/tables/errors.def"
+#include "tables/errors.inc"
 #undef ERROR
 };
 
@@ -25,9 +25,8 @@ static const struct row {
     bool sticky;
 } rows[] = {
 #define ERROR(api, code, name, since, until, sticky, text)                                         \
-    {code,  offsetof(struct texts, JOIN(line, __LINE__)), since, until, API_##api, sizeof #name,   \
-     sticky},
-#include "shims/world/tables/errors.def"
+    {code, offsetof(struct texts, JOIN(line, __LINE__)), since, until, api, sizeof #name, sticky},
+#include "tables/errors.inc"
 };
 
 static const struct row *const end = rows + sizeof rows / sizeof *rows;
@@ -60,9 +59,4 @@ bool api_error_find(enum api api, int release, int code, struct api_error *error
             (release ? api_within(release, row->since, row->until) : is_newest(row)))
             return fill(row, error);
     return false;
-}
-
-int api_not_supported(enum api api)
-{
-    return api == API_NVML ? 3 : 801;
 }

@@ -1,9 +1,10 @@
 /* Shows calls and UUIDs as people read them. */
+#include "shims/world/format.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
-
-#include "shims/world/world.h"
+#include <string.h>
 
 enum { LONGEST_STRING = 96 };
 
@@ -68,7 +69,7 @@ static void add_output(struct line *line, enum api_kind kind, uint64_t value, bo
     add(line, "[");
     if (kind == API_OUT_INT)
         add(line, "%d", (int)value);
-    else if (kind == API_OUT_SIZE)
+    else if (kind == API_OUT_UNSIGNED || kind == API_OUT_SIZE)
         add(line, "%" PRIu64, value);
     else if (kind == API_OUT_POINTER)
         add_pointer(line, value);
@@ -79,26 +80,34 @@ static void add_output(struct line *line, enum api_kind kind, uint64_t value, bo
     add(line, "]");
 }
 
-/* NVML names a device by a handle, except where it hands one out. */
-static bool numbers_devices(const struct api_function *row, unsigned function)
+static void add_floating(struct line *line, enum api_kind kind, uint64_t bits)
 {
-    return row->api != API_NVML || function == FUNCTION_nvmlDeviceGetHandleByIndex ||
-           function == FUNCTION_nvmlDeviceGetHandleByIndex_v2;
+    float narrow;
+    double wide;
+
+    memcpy(&narrow, &bits, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    add(line, "%g", kind == API_FLOAT ? narrow : wide);
 }
 
 static void add_argument(struct line *line, const struct api_function *row,
                          const struct world_call *call, unsigned at, const uintptr_t *live)
 {
     enum api_kind kind = row->parameters[at].kind;
-    uint64_t value = at < WORLD_CALL_VALUES ? call->values[at] : live[at];
-    bool filled = row->role == API_ROLE_CALL && call->returned && !call->result &&
-                  at < WORLD_CALL_VALUES && (!live || live[at]);
+    uint64_t value = live ? live[at] : call->values[at];
+    bool filled = row->role == API_ROLE_CALL && call->returned && !call->result && (!live || value);
 
+    if (live && filled && API_SCALAR_OUTPUTS & 1U << kind)
+        value = world_output(kind, value);
     if (kind >= API_OUT_INT)
         add_output(line, kind, value, filled, live);
-    else if (kind == API_INT || (kind == API_DEVICE && numbers_devices(row, call->function)))
+    else if (kind == API_INT || kind == API_DEVICE)
         add(line, "%d", (int)value);
-    else if (kind == API_DIM3)
+    else if (kind == API_FLOAT || kind == API_DOUBLE)
+        add_floating(line, kind, value);
+    else if (kind == API_STRUCT)
+        add(line, "{...}");
+    else if (kind == API_DIM3_XY)
         add(line, "{%u, %u", (unsigned)value, (unsigned)(value >> 32));
     else if (kind == API_DIM3_Z)
         add(line, "%u}", (unsigned)value);
@@ -119,7 +128,7 @@ static void add_result(struct line *line, const struct api_function *row,
 
     if (!call->returned)
         add(line, " did not return");
-    else if (row->role != API_ROLE_CALL && row->role != API_ROLE_LAST_ERROR)
+    else if (!row->returns_code)
         return;
     else if (api_error_find(row->api, 0, call->result, &error))
         add(line, " = %s", error.name);

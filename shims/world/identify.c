@@ -3,65 +3,45 @@
 
 #include <string.h>
 
-enum { CUDART_12, CUDART_13, HIP_5, HIP_6, HIP_7, DRIVER, NVML, LIBRARY_COUNT };
-
-static const struct library libraries[LIBRARY_COUNT] = {
-    {"libcudart.so.12", "libcudart.so.12", API_CUDART},
-    {"libcudart.so.13", "libcudart.so.13", API_CUDART},
-    {"libamdhip64.so.5", "libamdhip64.so.5", API_HIP},
-    {"libamdhip64.so.6", "libamdhip64.so.6", API_HIP},
-    {"libamdhip64.so.7", "libamdhip64.so.7", API_HIP},
-    {"libcuda.so.1", "driver/libcuda.so.1", API_CUDA},
-    {"libnvidia-ml.so.1", "driver/libnvidia-ml.so.1", API_NVML},
-};
-
-const struct library *identify_name(const char *name)
+const struct fake *identify_name(const char *name)
 {
-    for (int i = 0; i < LIBRARY_COUNT; i++)
-        if (strcmp(name, libraries[i].soname) == 0)
-            return &libraries[i];
-    if (strcmp(name, "libcuda.so") == 0)
-        return &libraries[DRIVER];
-    return strcmp(name, "libnvidia-ml.so") == 0 ? &libraries[NVML] : NULL;
+    const struct fake *fake;
+
+    for (unsigned i = 0; (fake = library_fake(i)); i++)
+        if (strcmp(name, fake->soname) == 0 ||
+            (library_of(fake->api)->presence == PRESENCE_DRIVER && strcmp(name, fake->stem) == 0))
+            break;
+    return fake;
 }
 
-const struct library *identify_unversioned(const char *name, const struct world_machine *machine)
+const struct fake *identify_unversioned(const char *name, const struct world_machine *machine,
+                                        bool *is_asked_for)
 {
-    int hip = machine->hip / 10000000, cuda = machine->cudart ?: machine->driver;
+    const int asked[VENDOR_COUNT] = {
+        [WORLD_NVIDIA] = machine->cudart / 1000, [WORLD_AMD] = machine->hip / 10000000};
+    const int of_driver[VENDOR_COUNT] = {[WORLD_NVIDIA] = machine->driver / 1000};
+    const struct fake *fake, *best = NULL;
 
-    if (strcmp(name, "libcudart.so") == 0)
-        return &libraries[cuda && cuda < 13000 ? CUDART_12 : CUDART_13];
-    if (strcmp(name, "libamdhip64.so") == 0)
-        return &libraries[hip == 5 ? HIP_5 : hip == 6 ? HIP_6 : HIP_7];
-    return NULL;
+    *is_asked_for = false;
+    for (unsigned i = 0; (fake = library_fake(i)); i++) {
+        const struct library *library = library_of(fake->api);
+        int most = asked[library->vendor] ?: of_driver[library->vendor] ?: fake->major;
+
+        if (library->presence != PRESENCE_RUNTIME || strcmp(name, fake->stem) != 0)
+            continue;
+        best = !best || fake->major <= most ? fake : best;
+        *is_asked_for = asked[library->vendor];
+    }
+    return best;
 }
 
-const struct library *identify_file(const struct elf *elf)
+const struct fake *identify_file(const struct elf *elf)
 {
     const char *version = elf_dynamic_text(elf, DT_VERDEF, 0);
     const char *soname = elf_dynamic_text(elf, DT_SONAME, 0);
-    const struct library *library = version ? identify_name(version) : NULL;
+    const struct fake *fake = version ? identify_name(version) : NULL;
 
-    return library ?: soname ? identify_name(soname) : NULL;
-}
-
-bool identify_missing(const char *name, const struct world_faults *faults)
-{
-    for (unsigned i = 0; i < faults->missing_library_count && i < WORLD_MAX_MISSING; i++)
-        if (strcmp(name, faults->missing_libraries[i]) == 0)
-            return true;
-    return false;
-}
-
-bool identify_present(const struct library *library, const struct world_machine *machine,
-                      const struct world_faults *faults)
-{
-    if (identify_missing(library->soname, faults) ||
-        (library->api == API_NVML && faults->machine & WORLD_NO_NVML))
-        return false;
-    if (library->api == API_CUDART || library->api == API_HIP)
-        return true;
-    return world_driver(machine, faults) || faults->machine & WORLD_STUB_DRIVER;
+    return fake ?: soname ? identify_name(soname) : NULL;
 }
 
 bool identify_nvidia_library(const char *name)

@@ -1,30 +1,20 @@
-/* Tells which vendor library a name or a file is, and whether the machine has it. The audit module
- * acts on these answers, and `gpufault doctor` prints them. */
+/* Tells which vendor library a name or a file is. The audit module acts on these answers, and
+ * `gpufault doctor` prints them. */
 #pragma once
 
 #include "shims/world/elf.h"
 #include "shims/world/world.h"
 
-struct library {
-    char soname[24];
-    char file[32]; /* of the fake, within the install folder */
-    enum api api;
-};
+/* By its exact soname, or for a library of the driver also by its name without a version. */
+const struct fake *identify_name(const char *name);
 
-/* By its exact soname, or for the driver's two also by their name without a version. */
-const struct library *identify_name(const char *name);
-
-/* For libcudart.so and libamdhip64.so, the version to take when no file says which. */
-const struct library *identify_unversioned(const char *name, const struct world_machine *machine);
+/* For a runtime's name without a version, the one to take when no file says which. `is_asked_for`
+ * tells whether --cudart or --hip chose it. */
+const struct fake *identify_unversioned(const char *name, const struct world_machine *machine,
+                                        bool *is_asked_for);
 
 /* By what survives renaming. */
-const struct library *identify_file(const struct elf *elf);
-
-bool identify_present(const struct library *library, const struct world_machine *machine,
-                      const struct world_faults *faults);
-
-/* Whether missing:library names it. */
-bool identify_missing(const char *name, const struct world_faults *faults);
+const struct fake *identify_file(const struct elf *elf);
 
 /* Whether a file name is that of one of NVIDIA's libraries that carry a stripped runtime. */
 bool identify_nvidia_library(const char *name);

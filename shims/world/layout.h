@@ -16,3 +16,10 @@ enum { LAYOUT_MAX_FOLDER = 200 };
 /* Set while a program starts with more static TLS: how much, and GLIBC_TUNABLES as it was. */
 #define LAYOUT_TLS_VARIABLE "GPUFAULT_STATIC_TLS"
 #define LAYOUT_TUNABLES_VARIABLE "GPUFAULT_TUNABLES"
+
+/* What the names of our own libraries start with. */
+#define LAYOUT_OWN "libgpufault-"
+
+/* The section of a fake into which the audit module writes the path of the copy that it replaces.
+ */
+#define LAYOUT_REPLACED_SECTION ".gpufault.replaced"

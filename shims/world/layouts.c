@@ -1,7 +1,7 @@
 /* Converts between a device record and each vendor's properties struct. */
 #include <string.h>
 
-#include "shims/world/world.h"
+#include "shims/world/layouts.h"
 
 struct member {
     uint16_t slot, offset;

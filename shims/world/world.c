@@ -1,4 +1,4 @@
-/* Opens and resets the world, and keeps its rules and notes. */
+/* Opens the world, and keeps its notes. */
 #include "shims/world/world.h"
 
 #include <errno.h>
@@ -23,64 +23,6 @@ struct world *world_open(const char *path)
     struct world *world = mmap(NULL, sizeof *world, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);
     return world == MAP_FAILED ? NULL : world;
-}
-
-/* Sets or clears each current rule's bit in the functions that it names. */
-static void arm_rules(struct world *world, bool armed)
-{
-    for (unsigned r = 0; r < world->faults.rule_count && r < WORLD_MAX_RULES; r++) {
-        const uint8_t *named = world->faults.rules[r].functions;
-
-        for (unsigned byte = 0; byte < sizeof world->faults.rules[r].functions; byte++) {
-            for (unsigned bits = named[byte]; bits; bits &= bits - 1) {
-                uint32_t *rules = &world->functions[byte * 8 + __builtin_ctz(bits)].rules;
-                *rules = armed ? *rules | 1U << r : 0;
-            }
-        }
-    }
-}
-
-static void copy_faults(struct world *world, const struct world_faults *faults)
-{
-    memcpy(&world->faults, faults,
-           offsetof(struct world_faults, rules) + faults->rule_count * sizeof faults->rules[0]);
-    for (unsigned r = 0; r < faults->rule_count; r++)
-        atomic_init(&world->rule_matches[r], 0);
-    atomic_init(&world->rules_fired, 0);
-    arm_rules(world, true);
-}
-
-void world_reset(struct world *world, const struct world_machine *machine,
-                 const struct world_faults *faults)
-{
-    /* A new file is all zeros: leaving its pages untouched shortens `gpufault run`. */
-    if (world->magic) {
-        if (world->note_count)
-            memset(world->notes, 0, sizeof world->notes);
-        memset(world->functions, 0, sizeof world->functions);
-        world->fault_stack[0] = world->crash_stack[0] = '\0';
-        memset(world, 0, offsetof(struct world, recording));
-    }
-    world->magic = WORLD_MAGIC;
-    world->size = sizeof *world;
-    memcpy(&world->machine, machine,
-           offsetof(struct world_machine, devices) +
-               machine->device_count * sizeof machine->devices[0]);
-    copy_faults(world, faults);
-}
-
-void world_set_faults(struct world *world, const struct world_faults *faults)
-{
-    world_note_unfired(world);
-    arm_rules(world, false);
-    copy_faults(world, faults);
-}
-
-void world_note_unfired(struct world *world)
-{
-    for (unsigned r = 0; r < world->faults.rule_count && r < WORLD_MAX_RULES; r++)
-        if (!(world->rules_fired & 1U << r))
-            world_note(world, WORLD_NOTE_UNFIRED_RULE, world->faults.rules[r].text);
 }
 
 void world_note(struct world *world, enum world_note_kind kind, const char *text)

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "shims/world/api.h"
+#include "shims/world/libraries.h"
 
 /* The variable that names the file. */
 #define WORLD_VARIABLE "GPUFAULT_WORLD"
@@ -14,6 +14,7 @@ enum {
     WORLD_MAX_DEVICES = 64, /* GPUs and MIG instances together */
     WORLD_MAX_RULES = 32,
     WORLD_MAX_MISSING = 16,
+    WORLD_MAX_ASKED = 128,
     WORLD_MAX_NOTES = 16,
     WORLD_RING = 16,
     WORLD_CALL_VALUES = 6,
@@ -21,8 +22,6 @@ enum {
     WORLD_PATH = 1024,
     WORLD_STACK = 8192,
 };
-
-enum world_vendor { WORLD_NVIDIA, WORLD_AMD };
 
 enum world_device_flag {
     WORLD_TEGRA = 1 << 0,          /* a Jetson: /etc/nv_tegra_release, and most of NVML missing */
@@ -54,20 +53,28 @@ struct world_machine {
     struct world_device devices[WORLD_MAX_DEVICES];
 };
 
-enum world_fault {
-    WORLD_NO_GPU = 1 << 0,
-    WORLD_NO_DRIVER = 1 << 1,
-    WORLD_STUB_DRIVER = 1 << 2,
-    WORLD_OLD_DRIVER = 1 << 3,
-    WORLD_DRIVER_MISMATCH = 1 << 4,
-    WORLD_SYSTEM_NOT_READY = 1 << 5,
-    WORLD_UNKNOWN_ERROR = 1 << 6,
-    WORLD_NO_NVML = 1 << 7,
-    /* These hit single GPUs. */
-    WORLD_GPU_LOST = 1 << 8,
-    WORLD_DEVICE_BUSY = 1 << 9,
-    WORLD_OUT_OF_MEMORY = 1 << 10,
-    WORLD_ECC_ERROR = 1 << 11,
+/* What named faults can make of the machine as a whole. All zero is healthy. */
+struct world_states {
+    bool any;       /* of those below */
+    bool no_driver; /* none is installed */
+    bool stubs;     /* the toolkit's stub libraries stand where the driver's would */
+    bool no_module; /* the kernel module is not loaded */
+    bool no_gpus;   /* it finds none */
+    bool no_fabric; /* the fabric manager is not running */
+    bool absent[API_COUNT];
+    int32_t driver; /* with `driver_number`, in place of the machine's own */
+    char driver_number[32];
+    char module_number[32];        /* where that is not the driver's */
+    int32_t init_error[API_COUNT]; /* with which each library fails to start */
+};
+
+/* And of one GPU. */
+struct world_health {
+    bool lost;          /* it has fallen off the bus */
+    bool held;          /* by another process, in exclusive mode */
+    bool full;          /* another process has all its memory */
+    int32_t ecc_errors; /* uncorrectable ones */
+    int32_t work_error; /* the enum status that all work on it meets */
 };
 
 enum world_action {
@@ -78,32 +85,51 @@ enum world_action {
     WORLD_POISON = 1 << 4,
 };
 
-struct world_rule {
+/* What a rule does to a call. */
+struct world_effect {
     uint32_t actions;
-    int32_t error[API_COUNT];
+    int32_t error;
     int64_t value;
     uint64_t delay_ns;
-    uint64_t first, last;         /* when=, from 1 and inclusive; without it 1 and UINT64_MAX */
-    int32_t device;               /* a GPU's index, or -1 for any */
-    int32_t attribute[API_COUNT]; /* -1 for any */
+};
+
+struct world_rule {
+    struct world_effect effect;
+    uint64_t first, last; /* when=, from 1 and inclusive; without it 1 and UINT64_MAX */
+    int32_t device;       /* a GPU's index, or -1 for any */
+    int32_t attribute;    /* -1 for any */
     uint8_t functions[(FUNCTION_COUNT + 7) / 8]; /* a bit for each function id */
     char text[WORLD_TEXT];
 };
 
+struct world_missing {
+    uint32_t count;
+    char names[WORLD_MAX_MISSING][128];
+};
+
+enum world_missing_kind { WORLD_LIBRARIES, WORLD_SYMBOLS, WORLD_MISSING_KINDS };
+
 /* Self-contained, so that a worker can apply a `fault` step from its bytes. */
 struct world_faults {
-    uint32_t machine;                /* enum world_fault */
-    uint16_t gpu[WORLD_MAX_DEVICES]; /* enum world_fault, by a GPU's index */
-    uint32_t missing_library_count, missing_symbol_count, rule_count;
-    char missing_libraries[WORLD_MAX_MISSING][128];
-    char missing_symbols[WORLD_MAX_MISSING][128];
+    struct world_states states;
+    uint32_t rule_count;
+    struct world_health gpu[WORLD_MAX_DEVICES]; /* by a GPU's index */
+    struct world_missing missing[WORLD_MISSING_KINDS];
     struct world_rule rules[WORLD_MAX_RULES];
+};
+
+/* What the loader has looked for while something was missing, so that a slip can be named. */
+struct world_asked {
+    _Atomic uint32_t missed[WORLD_MISSING_KINDS]; /* a bit for each missing name that it met */
+    _Atomic uint32_t count;
+    char libraries[WORLD_MAX_ASKED][64];
 };
 
 struct world_function {
     _Atomic uint64_t calls;
-    uint32_t rules; /* a bit for each rule that names it */
-    _Atomic uint32_t not_modelled;
+    _Atomic uint8_t
+        armed; /* a bit for each of the world's two sets of faults that has a rule on it */
+    _Atomic uint8_t not_modelled;
 };
 
 struct world_call {
@@ -145,15 +171,15 @@ struct world {
     _Atomic uint32_t audit_check_ins, preload_check_ins;
     _Atomic uint32_t note_count;
     _Atomic uint32_t any_not_modelled;
-    _Atomic uint32_t files_seen;   /* whether anything has looked at a faked file */
-    _Atomic uint64_t faults_fired; /* by any rule, since the reset */
+    _Atomic uint32_t files_seen; /* whether anything has looked at a faked file */
+    _Atomic uint32_t generation; /* how often the faults have been replaced */
     _Atomic uint64_t call_count;
-    struct world_call ring[WORLD_RING]; /* call N, from 0, is at N % WORLD_RING */
-    _Atomic uint64_t rule_matches[WORLD_MAX_RULES];
-    _Atomic uint32_t rules_fired; /* a bit for each current rule */
+    struct world_call ring[WORLD_RING];           /* call N, from 0, is at N % WORLD_RING */
+    _Atomic uint64_t tallies[2][WORLD_MAX_RULES]; /* see faults.c */
     struct world_recording recording;
-    struct world_faults faults;
+    struct world_faults faults[2]; /* world_faults() gives the one in force */
     struct world_function functions[FUNCTION_COUNT];
+    struct world_asked asked;
     struct world_note notes[WORLD_MAX_NOTES];
     /* Lines of "HEX_ADDRESS MODULE", innermost first: where the first rule fired, and where a
      * process got a fatal signal. Each is a return address, or one past the faulting one. */
@@ -164,41 +190,33 @@ struct world {
 /* Maps an existing world. NULL with errno set on failure. */
 struct world *world_open(const char *path);
 
-/* Starts a case: sets the machine and faults, and clears all that was counted or noted. */
-void world_reset(struct world *world, const struct world_machine *machine,
-                 const struct world_faults *faults);
-
-/* Replaces the faults and restarts when=. Notes each earlier rule that never fired. */
-void world_set_faults(struct world *world, const struct world_faults *faults);
-
-/* Notes each current rule that has not fired: call it when a case has ended. */
-void world_note_unfired(struct world *world);
+static inline const struct world_faults *world_faults(const struct world *world)
+{
+    return &world->faults[world->generation % 2];
+}
 
 /* Adds a note, unless it is there already. Warnings cannot crowd out the other kinds. */
 void world_note(struct world *world, enum world_note_kind kind, const char *text);
-
-/* "cudaGetDevice([0]) = cudaSuccess", cut to fit. `live` is NULL, or the arguments of a call that
- * this process has just made, whose strings can then be shown. */
-void world_format_call(const struct world_call *call, const uintptr_t *live, char *out,
-                       size_t size);
-
-/* "GPU-xxxxxxxx-…", "MIG-xxxxxxxx-…", or AMD's "GPU-" and 16 digits. */
-void world_format_uuid(const struct world_device *device, char out[48]);
 
 /* The CUDA release that the driver supports under these faults; 0 when no driver is installed. */
 static inline int world_driver(const struct world_machine *machine,
                                const struct world_faults *faults)
 {
-    enum { OLD_DRIVER = 11040 }; /* R470: too old for both CUDA 12 and 13 */
-
-    if (faults->machine & WORLD_NO_DRIVER)
+    if (faults->states.no_driver || !machine->driver)
         return 0;
-    return machine->driver && (faults->machine & WORLD_OLD_DRIVER) ? OLD_DRIVER : machine->driver;
+    return faults->states.driver ?: machine->driver;
 }
 
 /* The driver's own number under these faults. */
 static inline const char *world_driver_number(const struct world_machine *machine,
                                               const struct world_faults *faults)
 {
-    return faults->machine & WORLD_OLD_DRIVER ? "470.256.02" : machine->driver_number;
+    return faults->states.driver ? faults->states.driver_number : machine->driver_number;
+}
+
+/* The value that a scalar output of this kind now has. */
+static inline uint64_t world_output(enum api_kind kind, uintptr_t address)
+{
+    return API_NARROW_OUTPUTS & 1U << kind ? *(const uint32_t *)address
+                                           : *(const uint64_t *)address;
 }

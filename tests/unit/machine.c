@@ -169,9 +169,9 @@ TEST(a_named_fault_hits_the_gpus_that_it_names)
     g_autofree struct world_faults *one = faults_of("gpu-lost:device=1", NULL, NULL);
     g_autofree struct world_faults *all = faults_of("ecc-error", NULL, NULL);
 
-    assert_int_equal(one->machine | one->gpu[0], 0);
-    assert_int_equal(one->gpu[1], WORLD_GPU_LOST);
-    assert_int_equal(all->gpu[0] & all->gpu[1], WORLD_ECC_ERROR);
+    assert_false(one->states.any || one->gpu[0].lost);
+    assert_true(one->gpu[1].lost && !one->gpu[1].work_error);
+    assert_true(all->gpu[0].work_error == 214 && all->gpu[1].work_error == 214);
 }
 
 TEST(a_plain_name_covers_its_versions_and_nothing_longer)
@@ -187,7 +187,7 @@ TEST(an_error_narrows_a_glob_to_the_functions_that_can_return_it)
 {
     struct world_rule named = rule_of("cu*:error=cudaErrorNoDevice");
 
-    assert_int_equal(named.error[API_CUDART], 100);
+    assert_int_equal(named.effect.error, 100);
     assert_true(covers(named, "cudaMalloc"));
     assert_false(covers(named, "cuInit") || covers(named, "cudaGetErrorString"));
     assert_true(covers(rule_of("cu*:error=999"), "cuInit"));
@@ -198,11 +198,11 @@ TEST(filters_and_actions_reach_the_rule)
     struct world_rule rule = rule_of("cudaDeviceGetAttribute:value=-1:delay=1.5ms:when=2..5:"
                                      "device=1:attribute=cudaDevAttrWarpSize");
 
-    assert_int_equal(rule.actions, WORLD_VALUE | WORLD_DELAY);
-    assert_int_equal(rule.value, -1);
-    assert_int_equal(rule.delay_ns, 1500000);
+    assert_int_equal(rule.effect.actions, WORLD_VALUE | WORLD_DELAY);
+    assert_int_equal(rule.effect.value, -1);
+    assert_int_equal(rule.effect.delay_ns, 1500000);
     assert_true(rule.first == 2 && rule.last == 5 && rule.device == 1);
-    assert_int_equal(rule.attribute[API_CUDART], 10);
+    assert_int_equal(rule.attribute, 10);
     assert_int_equal(rule_of("cuInit:hang:when=3").last, 3);
     assert_true(rule_of("cuInit:hang:when=3+").last == UINT64_MAX);
 }

@@ -5,7 +5,10 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "shims/gate/fake.h"
+#include "shims/model/lifetime.h"
 #include "shims/model/memory.h"
+#include "shims/model/stream.h"
 
 FAKE(NEEDS_DRIVER, cuDeviceGetCount, int *count)
 {
@@ -56,17 +59,15 @@ FAKE(NEEDS_DRIVER, cuModuleGetLoadingMode, int *mode)
     return STATUS_SUCCESS;
 }
 
-FAKE(NEEDS_DRIVER, cuCtxCreate_v3, struct context **context, const void *affinities, int count,
-     unsigned flags, int ordinal)
+FAKE(NEEDS_DRIVER, cuCtxCreate_v3, struct context **context, UNUSED const void *affinities,
+     int count, unsigned flags, int ordinal)
 {
-    (void)affinities;
     return count ? STATUS_NOT_SUPPORTED : context_create(WORLD_NVIDIA, context, flags, ordinal);
 }
 
-FAKE(NEEDS_DRIVER, cuCtxCreate_v4, struct context **context, const void *parameters, unsigned flags,
-     int ordinal)
+FAKE(NEEDS_DRIVER, cuCtxCreate_v4, struct context **context, UNUSED const void *parameters,
+     unsigned flags, int ordinal)
 {
-    (void)parameters;
     return context_create(WORLD_NVIDIA, context, flags, ordinal);
 }
 
@@ -116,9 +117,20 @@ FAKE(NEEDS_DRIVER, cuCtxSynchronize_v2, const struct context *context)
     return resolve(&context, "") ?: context_check(context) ?: memory_synchronize();
 }
 
-FAKE_AS(NEEDS_CONTEXT, cuCtxGetLimit, context_get_limit);
-FAKE_AS(NEEDS_CONTEXT, cuCtxSetLimit, context_set_limit);
-FAKE_AS(NEEDS_CONTEXT, cuCtxGetStreamPriorityRange, stream_priority_range);
+FAKE(NEEDS_CONTEXT, cuCtxGetLimit, size_t *value, int limit)
+{
+    return context_get_limit(value, limit);
+}
+
+FAKE(NEEDS_CONTEXT, cuCtxSetLimit, int limit, size_t value)
+{
+    return context_set_limit(limit, value);
+}
+
+FAKE(NEEDS_CONTEXT, cuCtxGetStreamPriorityRange, int *least, int *greatest)
+{
+    return stream_priority_range(least, greatest);
+}
 
 FAKE(NEEDS_DRIVER, cuCtxDetach, struct context *context)
 {

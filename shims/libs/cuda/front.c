@@ -1,20 +1,20 @@
 /* libcuda: initialisation, versions, errors and entry points. */
 #include <dlfcn.h>
 
+#include "shims/gate/fake.h"
 #include "shims/libs/cuda/intruder.h"
 #include "shims/model/context.h"
 #include "shims/model/entry.h"
 
-static bool is_stub(void)
-{
-    return core_world()->faults.machine & WORLD_STUB_DRIVER;
-}
-
 static int admit(enum need need)
 {
+    const struct world_states *states = &core_faults()->states;
+
     /* The toolkit's stub gives one answer to everything. */
+    if (states->stubs)
+        return need == NEEDS_NOTHING ? STATUS_STUB_LIBRARY : states->init_error[FRONT_API];
     if (need == NEEDS_NOTHING)
-        return is_stub() ? STATUS_STUB_LIBRARY : STATUS_SUCCESS;
+        return STATUS_SUCCESS;
     int error = platform_ready(WORLD_NVIDIA);
     return error || need == NEEDS_DRIVER ? error : context_admit(WORLD_NVIDIA, false);
 }
@@ -24,11 +24,16 @@ static int gpu(const uintptr_t *argument)
     return context_gpu(WORLD_NVIDIA, argument);
 }
 
-const struct front front = {API_CUDA, admit, gpu, intruder_watch, NULL};
+static void stick(int error)
+{
+    platform_stick(WORLD_NVIDIA, error);
+}
+
+const struct front front = {admit, gpu, intruder_watch, stick, NULL};
 
 FAKE(NEEDS_NOTHING, cuInit, unsigned flags)
 {
-    return flags ? STATUS_INVALID_VALUE : platform_init(WORLD_NVIDIA, false);
+    return flags ? STATUS_INVALID_VALUE : platform_init(WORLD_NVIDIA, NULL);
 }
 
 FAKE(NEEDS_NOTHING, cuDriverGetVersion, int *version)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "shims/gate/fake.h"
 #include "shims/model/platform.h"
 #include "shims/world/identify.h"
 
@@ -28,9 +29,10 @@ static void report(const Dl_info *module, bool stopped)
         world_note(core_world(), WORLD_NOTE_WARNING, text);
         return;
     }
-    if (strncmp(name, "libcudart", strlen("libcudart")) == 0)
-        snprintf(text, sizeof text,
-                 "%.200s is a real CUDA runtime; only versions 12 and 13 are faked", name);
+    const struct fake *like = library_named_like(name);
+    if (like && like->api == API_CUDART)
+        snprintf(text, sizeof text, "%.200s is a real CUDA runtime; only versions %s are faked",
+                 name, library_majors(API_CUDART, (char[64]){0}));
     else
         snprintf(text, sizeof text,
                  "%.200s has a real CUDA runtime linked in and stripped, which %s; link it with "
@@ -44,7 +46,7 @@ void intruder_watch(int result)
 {
     Dl_info module;
 
-    if (!asker || core_function() != FUNCTION_cuInit || !dladdr(core_caller(), &module) ||
+    if (!asker || gate_function() != FUNCTION_cuInit || !dladdr(gate_caller(), &module) ||
         module.dli_fbase != asker)
         return;
     initialised = result == STATUS_SUCCESS;
@@ -52,13 +54,13 @@ void intruder_watch(int result)
         report(&module, true);
 }
 
-FAKE(NEEDS_NOTHING, cuGetExportTable, const void **table)
+FAKE(NEEDS_NOTHING, cuGetExportTable, const void **table, UNUSED const void *id)
 {
     Dl_info module;
 
     if (table)
         *table = NULL;
-    if (dladdr(core_caller(), &module)) {
+    if (dladdr(gate_caller(), &module)) {
         if (module.dli_fbase == asker && initialised)
             report(&module, false);
         asker = module.dli_fbase;

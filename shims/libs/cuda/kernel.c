@@ -1,6 +1,8 @@
 /* libcuda's own functions on kernels. A CUkernel is also its CUfunction, in every context. */
 #include "shims/model/kernel.h"
 
+#include "shims/gate/fake.h"
+
 static int check(const struct symbol *kernel)
 {
     int values[KERNEL_ATTRIBUTE_COUNT];
@@ -29,7 +31,7 @@ FAKE(NEEDS_CONTEXT, cuLibraryGetModule, struct module **module, struct module *l
     return error;
 }
 
-static int get_module(struct module **module, const struct symbol *kernel)
+FAKE(NEEDS_DRIVER, cuFuncGetModule, struct module **module, const struct symbol *kernel)
 {
     if (!module || !handle_is(kernel, HANDLE_SYMBOL))
         return module ? STATUS_INVALID_HANDLE : STATUS_INVALID_VALUE;
@@ -37,10 +39,14 @@ static int get_module(struct module **module, const struct symbol *kernel)
     return STATUS_SUCCESS;
 }
 
-FAKE_AS(NEEDS_DRIVER, cuFuncGetModule, get_module);
-FAKE_AS(NEEDS_DRIVER, cuKernelGetLibrary, get_module);
-FAKE_AS(NEEDS_DRIVER, cuFuncGetName, kernel_name);
-FAKE_AS(NEEDS_DRIVER, cuKernelGetName, kernel_name);
+FAKE_ALIAS(cuKernelGetLibrary, cuFuncGetModule);
+
+FAKE(NEEDS_DRIVER, cuFuncGetName, const char **name, const struct symbol *kernel)
+{
+    return kernel_name(name, kernel);
+}
+
+FAKE_ALIAS(cuKernelGetName, cuFuncGetName);
 
 FAKE(NEEDS_DRIVER, cuKernelSetAttribute, int attribute, int value, struct symbol *kernel,
      int ordinal)
@@ -56,9 +62,9 @@ FAKE(NEEDS_DRIVER, cuKernelGetAttribute, int *value, int attribute, const struct
                ?: kernel_get_attribute(value, attribute, kernel);
 }
 
-FAKE(NEEDS_DRIVER, cuKernelSetCacheConfig, const struct symbol *kernel, int config, int ordinal)
+FAKE(NEEDS_DRIVER, cuKernelSetCacheConfig, const struct symbol *kernel, UNUSED int config,
+     int ordinal)
 {
-    (void)config;
     return context_admit_device(WORLD_NVIDIA, ordinal) ?: check(kernel);
 }
 
@@ -71,11 +77,45 @@ FAKE(NEEDS_CONTEXT, cuOccupancyMaxPotentialBlockSize, int *grid, int *block_size
                                   shared_for ? shared_for(limit ?: LARGEST_BLOCK) : shared, limit);
 }
 
-FAKE_ALIAS(cuOccupancyMaxPotentialBlockSizeWithFlags, cuOccupancyMaxPotentialBlockSize);
-FAKE_AS(NEEDS_CONTEXT, cuOccupancyMaxPotentialClusterSize, kernel_largest_cluster);
-FAKE_AS(NEEDS_CONTEXT, cuFuncSetAttribute, kernel_set_attribute);
-FAKE_AS(NEEDS_CONTEXT, cuFuncLoad, check);
-FAKE_AS(NEEDS_CONTEXT, cuFuncSetCacheConfig, check);
-FAKE_AS(NEEDS_CONTEXT, cuFuncSetSharedMemConfig, check);
-FAKE_AS(NEEDS_CONTEXT, cuOccupancyMaxActiveBlocksPerMultiprocessor, kernel_occupancy);
-FAKE_AS(NEEDS_CONTEXT, cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, kernel_occupancy);
+FAKE(NEEDS_CONTEXT, cuOccupancyMaxPotentialBlockSizeWithFlags, int *grid, int *block_size,
+     const struct symbol *kernel, size_t (*shared_for)(int), size_t shared, int limit,
+     UNUSED unsigned flags)
+{
+    return fake_cuOccupancyMaxPotentialBlockSize(grid, block_size, kernel, shared_for, shared,
+                                                 limit);
+}
+
+FAKE(NEEDS_CONTEXT, cuOccupancyMaxPotentialClusterSize, int *size, const struct symbol *kernel,
+     UNUSED const struct launch_config *config)
+{
+    return kernel_largest_cluster(size, kernel);
+}
+
+FAKE(NEEDS_CONTEXT, cuFuncSetAttribute, struct symbol *kernel, int attribute, int value)
+{
+    return kernel_set_attribute(kernel, attribute, value);
+}
+
+FAKE(NEEDS_CONTEXT, cuFuncLoad, const struct symbol *kernel)
+{
+    return check(kernel);
+}
+
+FAKE(NEEDS_CONTEXT, cuFuncSetCacheConfig, const struct symbol *kernel, UNUSED int config)
+{
+    return check(kernel);
+}
+
+FAKE_ALIAS(cuFuncSetSharedMemConfig, cuFuncSetCacheConfig);
+
+FAKE(NEEDS_CONTEXT, cuOccupancyMaxActiveBlocksPerMultiprocessor, int *blocks,
+     const struct symbol *kernel, int block_size, size_t shared)
+{
+    return kernel_occupancy(blocks, kernel, block_size, shared);
+}
+
+FAKE(NEEDS_CONTEXT, cuOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, int *blocks,
+     const struct symbol *kernel, int block_size, size_t shared, UNUSED unsigned flags)
+{
+    return kernel_occupancy(blocks, kernel, block_size, shared);
+}

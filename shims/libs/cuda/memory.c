@@ -1,7 +1,8 @@
-/* libcuda's own allocations, copies, streams and events. */
+/* libcuda's own allocations, copies and streams. */
 #include <sys/param.h>
 
-#include "shims/model/virtual.h"
+#include "shims/gate/fake.h"
+#include "shims/model/work.h"
 
 /* Unlike the runtimes, the driver refuses to allocate nothing. */
 FAKE(NEEDS_CONTEXT, cuMemAlloc_v2, void **pointer, size_t size)
@@ -22,46 +23,44 @@ FAKE(NEEDS_CONTEXT, cuMemGetInfo, unsigned *available, unsigned *total)
     return error;
 }
 
-FAKE_AS(NEEDS_CONTEXT, cuMemAllocManaged, memory_allocate_managed);
-FAKE_AS(NEEDS_CONTEXT, cuMemAllocAsync, memory_allocate_async);
-FAKE_AS(NEEDS_CONTEXT, cuMemAllocFromPoolAsync, pool_allocate);
-FAKE_AS(NEEDS_CONTEXT, cuMemHostAlloc, memory_allocate_pinned);
-FAKE_AS(NEEDS_CONTEXT, cuMemHostRegister_v2, memory_register);
-FAKE_AS(NEEDS_DRIVER, cuMemHostUnregister, memory_unregister);
-FAKE_AS(NEEDS_CONTEXT, cuMemHostGetDevicePointer_v2, memory_pinned_address);
-FAKE_AS(NEEDS_CONTEXT, cuMemHostGetFlags, memory_pinned_flags);
-FAKE_AS(NEEDS_DRIVER, cuMemFree_v2, memory_free);
-FAKE_AS(NEEDS_CONTEXT, cuMemFreeAsync, memory_free_async);
-FAKE_AS(NEEDS_DRIVER, cuMemFreeHost, memory_free_pinned);
-FAKE_AS(NEEDS_CONTEXT, cuMemGetInfo_v2, memory_get_info);
-FAKE_AS(NEEDS_CONTEXT, cuMemAdvise, memory_advise);
-FAKE_AS(NEEDS_CONTEXT, cuMemAdvise_v2, memory_advise);
-FAKE_AS(NEEDS_CONTEXT, cuMemPrefetchAsync, memory_advise);
-FAKE_AS(NEEDS_CONTEXT, cuMemPrefetchAsync_v2, memory_advise);
+FAKE(NEEDS_DRIVER, cuMemHostUnregister, void *pointer)
+{
+    return memory_unregister(pointer);
+}
+
+FAKE(NEEDS_DRIVER, cuMemFree_v2, void *pointer)
+{
+    return memory_free(pointer);
+}
+
+FAKE(NEEDS_DRIVER, cuMemFreeHost, void *pointer)
+{
+    return memory_free_pinned(pointer);
+}
 
 FAKE(NEEDS_CONTEXT, cuMemcpy, void *to, const void *from, size_t size)
 {
-    return memory_copy(to, from, size, MEMORY_ANY_DIRECTION);
+    return work_copy(NULL, to, from, size, MEMORY_ANY_DIRECTION);
 }
 
 FAKE(NEEDS_CONTEXT, cuMemcpyAsync, void *to, const void *from, size_t size,
      const struct stream *stream)
 {
-    return stream_check(stream) ?: fake_cuMemcpy(to, from, size);
-}
-
-FAKE(NEEDS_CONTEXT, cuMemcpyPeer, void *to, const struct context *to_context, const void *from,
-     const struct context *from_context, size_t size)
-{
-    if (!handle_is(to_context, HANDLE_CONTEXT) || !handle_is(from_context, HANDLE_CONTEXT))
-        return STATUS_INVALID_CONTEXT;
-    return memory_copy(to, from, size, MEMORY_DEVICE_TO_DEVICE);
+    return work_copy(stream, to, from, size, MEMORY_ANY_DIRECTION);
 }
 
 FAKE(NEEDS_CONTEXT, cuMemcpyPeerAsync, void *to, const struct context *to_context, const void *from,
      const struct context *from_context, size_t size, const struct stream *stream)
 {
-    return stream_check(stream) ?: fake_cuMemcpyPeer(to, to_context, from, from_context, size);
+    if (!handle_is(to_context, HANDLE_CONTEXT) || !handle_is(from_context, HANDLE_CONTEXT))
+        return STATUS_INVALID_CONTEXT;
+    return work_copy(stream, to, from, size, MEMORY_DEVICE_TO_DEVICE);
+}
+
+FAKE(NEEDS_CONTEXT, cuMemcpyPeer, void *to, const struct context *to_context, const void *from,
+     const struct context *from_context, size_t size)
+{
+    return fake_cuMemcpyPeerAsync(to, to_context, from, from_context, size, NULL);
 }
 
 FAKE(NEEDS_CONTEXT, cuStreamCreate, struct stream **stream, unsigned flags)
@@ -77,7 +76,7 @@ FAKE(NEEDS_CONTEXT, cuStreamGetCtx_v2, const struct stream *stream, struct conte
     return stream_context(stream, context);
 }
 
-FAKE_AS(NEEDS_CONTEXT, cuStreamGetCtx, stream_context);
-FAKE_AS(NEEDS_DRIVER, cuStreamDestroy_v2, stream_destroy);
-FAKE_AS(NEEDS_CONTEXT, cuEventCreate, event_create);
-FAKE_AS(NEEDS_DRIVER, cuEventDestroy_v2, event_destroy);
+FAKE(NEEDS_CONTEXT, cuStreamGetCtx, const struct stream *stream, struct context **context)
+{
+    return stream_context(stream, context);
+}

@@ -3,9 +3,8 @@
  * the map is zeroed. */
 #include <string.h>
 
-#include "shims/gate/gate.h"
+#include "shims/gate/fake.h"
 #include "shims/model/context.h"
-#include "shims/world/status.h"
 
 enum { MAP_SIZE = 128, MAP_ALIGNMENT = 64, MOST_DIMENSIONS = 5, LARGEST_BOX = 256 };
 enum { FIRST_FLOAT = 6, U4_ALIGN8 = 13, U4_ALIGN16, U6_ALIGN16 };

@@ -1,5 +1,6 @@
 /* libcuda's copies in two and three dimensions, which a struct describes. */
-#include "shims/model/memory.h"
+#include "shims/gate/fake.h"
+#include "shims/model/work.h"
 
 enum { ON_HOST = 1, ON_DEVICE, IN_ARRAY, UNIFIED };
 
@@ -27,7 +28,7 @@ struct deep_side {
 
 struct deep_copy {
     struct deep_side from, to;
-    struct memory_extent extent;
+    struct extent extent;
 };
 
 static bool is_linear(const struct place *place)
@@ -35,7 +36,7 @@ static bool is_linear(const struct place *place)
     return place->type == ON_HOST || place->type == ON_DEVICE || place->type == UNIFIED;
 }
 
-static struct memory_box box(const struct deep_side *side, struct memory_extent extent)
+static struct memory_box box(const struct deep_side *side, struct extent extent)
 {
     char *base = side->place.type == ON_HOST ? side->place.host : side->place.device;
 
@@ -44,35 +45,37 @@ static struct memory_box box(const struct deep_side *side, struct memory_extent 
     return (struct memory_box){base, pitch, side->height, side->x, side->y, side->z};
 }
 
-FAKE(NEEDS_CONTEXT, cuMemcpy3D_v2, const struct deep_copy *copy)
+FAKE(NEEDS_CONTEXT, cuMemcpy3DAsync_v2, const struct deep_copy *copy, const struct stream *stream)
 {
     if (!copy || !is_linear(&copy->to.place) || !is_linear(&copy->from.place))
         return STATUS_INVALID_VALUE;
-    struct memory_box to = box(&copy->to, copy->extent), from = box(&copy->from, copy->extent);
-    return memory_copy_box(&to, &from, copy->extent,
-                           (copy->to.place.type == ON_DEVICE ? MEMORY_HOST_TO_DEVICE : 0) |
-                               (copy->from.place.type == ON_DEVICE ? MEMORY_DEVICE_TO_HOST : 0));
+    int direction = (copy->to.place.type == ON_DEVICE ? MEMORY_HOST_TO_DEVICE : 0) |
+                    (copy->from.place.type == ON_DEVICE ? MEMORY_DEVICE_TO_HOST : 0);
+    return work_copy_box(stream, (struct transfer_copy){box(&copy->to, copy->extent),
+                                                        box(&copy->from, copy->extent),
+                                                        copy->extent, direction});
 }
 
-FAKE(NEEDS_CONTEXT, cuMemcpy3DAsync_v2, const struct deep_copy *copy, const struct stream *stream)
+FAKE(NEEDS_CONTEXT, cuMemcpy3D_v2, const struct deep_copy *copy)
 {
-    return stream_check(stream) ?: fake_cuMemcpy3D_v2(copy);
+    return fake_cuMemcpy3DAsync_v2(copy, NULL);
+}
+
+FAKE(NEEDS_CONTEXT, cuMemcpy2DAsync_v2, const struct flat_copy *copy, const struct stream *stream)
+{
+    if (!copy)
+        return STATUS_INVALID_VALUE;
+    const struct deep_copy deep = {
+        {copy->from.x, copy->from.y, .place = copy->from.place, .pitch = copy->from.pitch},
+        {copy->to.x, copy->to.y, .place = copy->to.place, .pitch = copy->to.pitch},
+        {copy->width, copy->height, 1},
+    };
+    return fake_cuMemcpy3DAsync_v2(&deep, stream);
 }
 
 FAKE(NEEDS_CONTEXT, cuMemcpy2D_v2, const struct flat_copy *copy)
 {
-    if (!copy)
-        return STATUS_INVALID_VALUE;
-    return fake_cuMemcpy3D_v2(&(struct deep_copy){
-        {copy->from.x, copy->from.y, .place = copy->from.place, .pitch = copy->from.pitch},
-        {copy->to.x, copy->to.y, .place = copy->to.place, .pitch = copy->to.pitch},
-        {copy->width, copy->height, 1},
-    });
+    return fake_cuMemcpy2DAsync_v2(copy, NULL);
 }
 
 FAKE_ALIAS(cuMemcpy2DUnaligned_v2, cuMemcpy2D_v2);
-
-FAKE(NEEDS_CONTEXT, cuMemcpy2DAsync_v2, const struct flat_copy *copy, const struct stream *stream)
-{
-    return stream_check(stream) ?: fake_cuMemcpy2D_v2(copy);
-}

@@ -23,14 +23,17 @@ FAKE(NEEDS_DRIVER, cudaDeviceGetAttribute, int *value, int attribute, int ordina
     return device_attribute(WORLD_NVIDIA, value, slot, ordinal);
 }
 
-FAKE(NEEDS_DRIVER, cudaInitDevice, int ordinal)
+FAKE(NEEDS_DRIVER, cudaInitDevice, int ordinal, UNUSED unsigned device_flags, UNUSED unsigned flags)
 {
     struct context *context;
 
     return context_primary(WORLD_NVIDIA, ordinal, &context) ?: context_adopt(context);
 }
 
-FAKE_AS(NEEDS_CONTEXT, cudaThreadSynchronize, memory_synchronize);
+FAKE(NEEDS_CONTEXT, cudaThreadSynchronize, void)
+{
+    return memory_synchronize();
+}
 
 struct pointer_attributes {
     int type, ordinal;

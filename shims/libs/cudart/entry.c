@@ -5,8 +5,8 @@
 
 #include "shims/libs/cudart/cudart.h"
 
-static int entry_point(const char *name, void **address, unsigned version, uint64_t flags,
-                       int *status)
+FAKE(NEEDS_DRIVER, cudaGetDriverEntryPointByVersion, const char *name, void **address,
+     unsigned version, uint64_t flags, int *status)
 {
     if (!name || !address || flags > ENTRY_PER_THREAD)
         return STATUS_INVALID_VALUE;
@@ -16,12 +16,11 @@ static int entry_point(const char *name, void **address, unsigned version, uint6
     return entry_find(driver, name, address, (int)version, flags == ENTRY_PER_THREAD, status);
 }
 
-FAKE_AS(NEEDS_DRIVER, cudaGetDriverEntryPointByVersion, entry_point);
-
 FAKE(NEEDS_DRIVER, cudaGetDriverEntryPointByVersion_ptsz, const char *name, void **address,
      unsigned version, uint64_t flags, int *status)
 {
-    return entry_point(name, address, version, flags ?: ENTRY_PER_THREAD, status);
+    return fake_cudaGetDriverEntryPointByVersion(name, address, version, flags ?: ENTRY_PER_THREAD,
+                                                 status);
 }
 
 /* Without a version, the older of the runtime's and the driver's counts. */
@@ -30,8 +29,8 @@ FAKE(NEEDS_DRIVER, cudaGetDriverEntryPoint, const char *name, void **address, ui
 {
     int driver = platform_cuda_driver();
 
-    return entry_point(name, address, cudart_release() < driver ? cudart_release() : driver, flags,
-                       status);
+    return fake_cudaGetDriverEntryPointByVersion(
+        name, address, cudart_release() < driver ? cudart_release() : driver, flags, status);
 }
 
 FAKE(NEEDS_DRIVER, cudaGetDriverEntryPoint_ptsz, const char *name, void **address, uint64_t flags,

@@ -1,12 +1,20 @@
 /* libcudart: initialisation, versions, and the last error. */
 #include "shims/gate/quick.h"
 #include "shims/libs/cudart/cudart.h"
+#include "shims/model/runtime.h"
+
+/* A real runtime calls cuInit as it starts, so a rule on that reaches it. */
+static int call_cuInit(void)
+{
+    return gate_implied_call(FUNCTION_cuInit, FUNCTION_cudaGetDeviceCount);
+}
 
 static int admit(enum need need)
 {
     if (need == NEEDS_NOTHING)
         return STATUS_SUCCESS;
-    int error = platform_admit_cudart(FRONT_MAJOR);
+    int error = core_faults()->states.init_error[FRONT_API]
+                    ?: platform_admit_cudart(FRONT_MAJOR, call_cuInit);
     return error || need == NEEDS_DRIVER ? error : context_admit(WORLD_NVIDIA, true);
 }
 
@@ -33,10 +41,15 @@ static int gpu(const uintptr_t *argument)
 static void finish(int result)
 {
     if (result && result != STATUS_NOT_READY)
-        *core_last_error(API_CUDART, FRONT_MAJOR) = result;
+        *core_last_error(WORLD_NVIDIA, FRONT_MAJOR) = result;
 }
 
-const struct front front = {API_CUDART, admit, gpu, finish, quick_plans};
+static void stick(int error)
+{
+    platform_stick(WORLD_NVIDIA, error);
+}
+
+const struct front front = {admit, gpu, finish, stick, quick_plans};
 
 int runtime_no_image_error(void)
 {
@@ -45,14 +58,14 @@ int runtime_no_image_error(void)
 
 FAKE(NEEDS_DRIVER, cudaPeekAtLastError, void)
 {
-    return platform_sticky_error(WORLD_NVIDIA) ?: *core_last_error(API_CUDART, FRONT_MAJOR);
+    return platform_sticky_error(WORLD_NVIDIA) ?: *core_last_error(WORLD_NVIDIA, FRONT_MAJOR);
 }
 
 FAKE(NEEDS_DRIVER, cudaGetLastError, void)
 {
     int error = fake_cudaPeekAtLastError();
 
-    *core_last_error(API_CUDART, FRONT_MAJOR) = STATUS_SUCCESS;
+    *core_last_error(WORLD_NVIDIA, FRONT_MAJOR) = STATUS_SUCCESS;
     return error;
 }
 
@@ -89,12 +102,12 @@ static struct api_error describe(int code)
     return error;
 }
 
-FAKE_RETURNING(const char *, NEEDS_NOTHING, cudaGetErrorName, int code)
+FAKE(NEEDS_NOTHING, cudaGetErrorName, int code)
 {
     return describe(code).name;
 }
 
-FAKE_RETURNING(const char *, NEEDS_NOTHING, cudaGetErrorString, int code)
+FAKE(NEEDS_NOTHING, cudaGetErrorString, int code)
 {
     return describe(code).text;
 }

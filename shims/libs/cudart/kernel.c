@@ -4,21 +4,27 @@
 
 #include "shims/libs/cudart/cudart.h"
 
-static int nothing_to_do(void)
+FAKE(NEEDS_NOTHING, __cudaRegisterFatBinaryEnd, UNUSED struct module *module)
+{
+}
+
+FAKE(NEEDS_NOTHING, __cudaInitModule, UNUSED struct module *module)
 {
     return true;
 }
 
-FAKE_AS(NEEDS_NOTHING, __cudaRegisterFatBinaryEnd, nothing_to_do);
-FAKE_AS(NEEDS_NOTHING, __cudaRegisterHostVar, nothing_to_do);
-FAKE_AS(NEEDS_NOTHING, __cudaRegisterUnifiedTable, nothing_to_do);
-FAKE_AS(NEEDS_NOTHING, __cudaInitModule, nothing_to_do);
+FAKE(NEEDS_NOTHING, __cudaRegisterHostVar, void)
+{
+    return NULL;
+}
+
+FAKE_ALIAS(__cudaRegisterUnifiedTable, __cudaRegisterHostVar);
 
 /* The program reaches a __managed__ variable through this pointer, for as long as it runs. */
-REGISTRATION(void, RegisterManagedVar, struct module *module, void **host, void *device,
-             const char *name, int external, size_t size)
+FAKE(NEEDS_NOTHING, __cudaRegisterManagedVar, UNUSED struct module *module, void **host,
+     UNUSED void *device, UNUSED const char *name, UNUSED int external, size_t size,
+     UNUSED int constant, UNUSED int global)
 {
-    (void)module, (void)device, (void)name, (void)external;
     *host = calloc(1, size);
 }
 
@@ -28,9 +34,21 @@ static int get_kernel(struct symbol **kernel, const void *function)
 }
 
 /* nvcc calls this once for each kernel and ignores the result. */
-FAKE_AS(NEEDS_NOTHING, __cudaGetKernel, get_kernel);
-FAKE_AS(NEEDS_DRIVER, cudaGetKernel, get_kernel);
-FAKE_AS(NEEDS_CONTEXT, __cudaLaunchKernel, runtime_launch_kernel);
+FAKE(NEEDS_NOTHING, __cudaGetKernel, struct symbol **kernel, const void *function)
+{
+    return get_kernel(kernel, function);
+}
+
+FAKE(NEEDS_DRIVER, cudaGetKernel, struct symbol **kernel, const void *function)
+{
+    return get_kernel(kernel, function);
+}
+
+FAKE(NEEDS_CONTEXT, __cudaLaunchKernel, const void *kernel, struct dim3 grid, struct dim3 block,
+     UNUSED void **arguments, size_t shared, const struct stream *stream)
+{
+    return runtime_launch(kernel, &(struct launch){grid, block, shared, stream, false, {0}});
+}
 
 struct function_attributes {
     size_t sizes[3]; /* shared, constant and local */

@@ -5,14 +5,14 @@
 
 #include "shims/libs/shared/runtime_api/runtime.h"
 
-FAKE(NEEDS_DRIVER, hipGetProcAddress, const char *name, void **address, int version, uint64_t flags,
-     int *status)
+/* The flags choose a default stream, and both behave alike here. */
+FAKE(NEEDS_DRIVER, hipGetProcAddress, const char *name, void **address, int version,
+     UNUSED uint64_t flags, int *status)
 {
     enum { FOUND, NOT_FOUND, NEW_PROPERTIES = 600 };
     char exact[WORLD_TEXT];
     Dl_info self;
 
-    (void)flags; /* both default streams behave alike here */
     if (!name || !*name || !address || !dladdr(&front, &self))
         return STATUS_INVALID_VALUE;
     bool has_layout =

@@ -2,6 +2,7 @@
 #include "shims/gate/quick.h"
 #include "shims/libs/shared/runtime_api/runtime.h"
 #include "shims/model/device.h"
+#include "shims/model/runtime.h"
 
 static int version(void)
 {
@@ -16,7 +17,7 @@ static int admit(enum need need)
 {
     if (need == NEEDS_NOTHING)
         return STATUS_SUCCESS;
-    int error = platform_init(WORLD_AMD, true);
+    int error = platform_init(WORLD_AMD, NULL);
     /* Without a GPU, HIP 5 finds no device to make current. */
     if (FRONT_MAJOR == 5 && error == STATUS_NO_DEVICE)
         return STATUS_INVALID_DEVICE;
@@ -32,10 +33,10 @@ static int gpu(const uintptr_t *argument)
 static void finish(int result)
 {
     if (FRONT_MAJOR < 7 || (result && result != STATUS_NOT_READY))
-        *core_last_error(API_HIP, FRONT_MAJOR) = result;
+        *core_last_error(WORLD_AMD, FRONT_MAJOR) = result;
 }
 
-const struct front front = {API_HIP, admit, gpu, finish, FRONT_MAJOR >= 7 ? quick_plans : NULL};
+const struct front front = {admit, gpu, finish, NULL, FRONT_MAJOR >= 7 ? quick_plans : NULL};
 
 /* HIP 6 reports whatever keeps it from finding a registered kernel as a bad function. */
 int runtime_no_image_error(void)
@@ -45,14 +46,14 @@ int runtime_no_image_error(void)
 
 FAKE(NEEDS_DRIVER, hipPeekAtLastError, void)
 {
-    return *core_last_error(API_HIP, FRONT_MAJOR);
+    return *core_last_error(WORLD_AMD, FRONT_MAJOR);
 }
 
 FAKE(NEEDS_DRIVER, hipGetLastError, void)
 {
     int error = fake_hipPeekAtLastError();
 
-    *core_last_error(API_HIP, FRONT_MAJOR) = STATUS_SUCCESS;
+    *core_last_error(WORLD_AMD, FRONT_MAJOR) = STATUS_SUCCESS;
     return error;
 }
 
@@ -79,7 +80,7 @@ static bool describe(int code, struct api_error *error)
            !api_error_find(API_HIP, 1000 * FRONT_MAJOR, STATUS_UNKNOWN, error);
 }
 
-FAKE_RETURNING(const char *, NEEDS_NOTHING, hipGetErrorName, int code)
+FAKE(NEEDS_NOTHING, hipGetErrorName, int code)
 {
     struct api_error error;
 
@@ -87,7 +88,7 @@ FAKE_RETURNING(const char *, NEEDS_NOTHING, hipGetErrorName, int code)
     return error.name;
 }
 
-FAKE_RETURNING(const char *, NEEDS_NOTHING, hipGetErrorString, int code)
+FAKE(NEEDS_NOTHING, hipGetErrorString, int code)
 {
     struct api_error error;
 
@@ -118,7 +119,7 @@ FAKE(NEEDS_NOTHING, hipDrvGetErrorString, int code, const char **text)
 /* Unlike CUDA's, it writes 0 when it fails. */
 FAKE(NEEDS_NOTHING, hipGetDeviceCount, int *count)
 {
-    int error = platform_init(WORLD_AMD, true);
+    int error = platform_init(WORLD_AMD, NULL);
 
     if (count)
         *count = error ? 0 : platform_count(WORLD_AMD);
@@ -150,5 +151,3 @@ FAKE(NEEDS_NOTHING, hipGetStreamDeviceId, const struct stream *stream)
 
     return admit(NEEDS_CONTEXT) || stream_ordinal(stream, &ordinal) ? -1 : ordinal;
 }
-
-FAKE_AS(NEEDS_DRIVER, hipCtxGetDevice, context_hip_device);

@@ -6,21 +6,31 @@
 
 #include "shims/libs/shared/runtime_api/runtime.h"
 
-FAKE_AS(NEEDS_CONTEXT, hipHostMalloc, memory_allocate_pinned);
-FAKE_AS(NEEDS_CONTEXT, hipHostFree, memory_free_pinned);
-FAKE_AS(NEEDS_CONTEXT, hipExtMallocWithFlags, memory_allocate);
+FAKE(NEEDS_CONTEXT, hipHostMalloc, void **pointer, size_t size, unsigned flags)
+{
+    return memory_allocate_pinned(pointer, size, flags);
+}
+
+FAKE(NEEDS_CONTEXT, hipHostFree, void *pointer)
+{
+    return memory_free_pinned(pointer);
+}
+
+FAKE(NEEDS_CONTEXT, hipExtMallocWithFlags, void **pointer, size_t size, UNUSED unsigned flags)
+{
+    return memory_allocate(pointer, size);
+}
 
 FAKE(NEEDS_CONTEXT, hipMemcpyWithStream, void *to, const void *from, size_t size, int direction,
      const struct stream *stream)
 {
-    return stream_check(stream) ?: memory_copy(to, from, size, direction);
+    return work_copy(stream, to, from, size, direction);
 }
 
 /* The program reaches a __managed__ variable through this pointer, for as long as it runs. */
-FAKE_RETURNING(void, NEEDS_NOTHING, __hipRegisterManagedVar, struct module *module, void **host,
-               const void *initial, const char *name, size_t size)
+FAKE(NEEDS_NOTHING, __hipRegisterManagedVar, UNUSED struct module *module, void **host,
+     const void *initial, UNUSED const char *name, size_t size, UNUSED unsigned alignment)
 {
-    (void)module, (void)name;
     *host = malloc(size);
     if (*host)
         memcpy(*host, initial, size);

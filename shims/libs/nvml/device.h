@@ -1,8 +1,9 @@
 /* What NVML's handlers share. An nvmlDevice_t is the address of a device in the world. */
 #pragma once
 
-#include "shims/gate/gate.h"
+#include "shims/gate/fake.h"
 #include "shims/libs/nvml/types.h"
+#include "shims/world/format.h"
 
 typedef const struct world_device *nvml_device;
 
@@ -38,7 +39,7 @@ static inline int nvml_check(nvml_device device, unsigned kinds, const void *out
 /* These take a valid handle. */
 int nvml_index(nvml_device device);
 nvml_device nvml_gpu(nvml_device device); /* itself, or an instance's GPU */
-unsigned nvml_faults(nvml_device device);
+const struct world_health *nvml_health(nvml_device device);
 int nvml_capability(nvml_device device); /* 10 * major + minor */
 bool nvml_is_geforce(nvml_device device);
 

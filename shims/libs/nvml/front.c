@@ -11,24 +11,20 @@ static atomic_int users;
 
 static int driver_release(void)
 {
-    return world_driver(&core_world()->machine, &core_world()->faults);
+    return world_driver(&core_world()->machine, core_faults());
 }
 
 /* A library that a `fault` step took away is still loaded, so it can only say that it is gone. */
 static int machine_error(void)
 {
-    const struct world *world = core_world();
-    unsigned faults = world->faults.machine;
+    const struct world_machine *machine = &core_world()->machine;
+    int error =
+        driver_release() ? core_faults()->states.init_error[FRONT_API] : NVML_DRIVER_NOT_LOADED;
 
-    if (!driver_release() || faults & WORLD_STUB_DRIVER)
-        return NVML_DRIVER_NOT_LOADED;
-    if (faults & WORLD_NO_NVML ||
-        (world->machine.gpu_count && world->machine.devices[0].flags & WORLD_TEGRA &&
-         driver_release() < FIRST_JETSON_WITH_NVML))
+    if (error != NVML_DRIVER_NOT_LOADED && machine->gpu_count &&
+        machine->devices[0].flags & WORLD_TEGRA && driver_release() < FIRST_JETSON_WITH_NVML)
         return NVML_LIBRARY_NOT_FOUND;
-    if (faults & WORLD_DRIVER_MISMATCH)
-        return NVML_VERSION_MISMATCH;
-    return faults & WORLD_UNKNOWN_ERROR ? NVML_UNKNOWN : NVML_SUCCESS;
+    return error;
 }
 
 static int admit(enum need need)
@@ -58,7 +54,7 @@ static int gpu_of_argument(const uintptr_t *argument)
     return device ? nvml_index(nvml_gpu(device)) : -1;
 }
 
-const struct front front = {.api = API_NVML, .admit = admit, .gpu = gpu_of_argument};
+const struct front front = {.admit = admit, .gpu = gpu_of_argument};
 
 int nvml_index(nvml_device device)
 {
@@ -70,11 +66,9 @@ nvml_device nvml_gpu(nvml_device device)
     return device->parent < 0 ? device : &core_world()->machine.devices[device->parent];
 }
 
-unsigned nvml_faults(nvml_device device)
+const struct world_health *nvml_health(nvml_device device)
 {
-    const struct world_faults *faults = &core_world()->faults;
-
-    return faults->machine | faults->gpu[nvml_index(nvml_gpu(device))];
+    return &core_faults()->gpu[nvml_index(nvml_gpu(device))];
 }
 
 int nvml_capability(nvml_device device)
@@ -102,7 +96,7 @@ nvml_device nvml_gpu_at(unsigned index)
 {
     const struct world *world = core_world();
 
-    if (world->faults.machine & WORLD_NO_GPU)
+    if (world_faults(world)->states.no_gpus)
         return NULL;
     for (unsigned i = 0; i < world->machine.gpu_count; i++)
         if (world->machine.devices[i].vendor == WORLD_NVIDIA && index-- == 0)
@@ -117,7 +111,7 @@ int nvml_check_handle(nvml_device device, unsigned kinds)
     (void)*(const volatile char *)device;
     if (!is_handle((uintptr_t)device))
         return NVML_INVALID_ARGUMENT;
-    if (nvml_faults(device) & (WORLD_GPU_LOST | WORLD_NO_GPU))
+    if (nvml_health(device)->lost || core_faults()->states.no_gpus)
         return NVML_GPU_IS_LOST;
     return nvml_kind(device) & kinds ? NVML_SUCCESS : NVML_NOT_SUPPORTED;
 }
@@ -158,7 +152,7 @@ FAKE(NEEDS_NOTHING, nvmlShutdown, void)
     return before ? NVML_SUCCESS : NVML_UNINITIALIZED;
 }
 
-FAKE_RETURNING(const char *, NEEDS_NOTHING, nvmlErrorString, int code)
+FAKE(NEEDS_NOTHING, nvmlErrorString, int code)
 {
     struct api_error error;
 
@@ -167,7 +161,7 @@ FAKE_RETURNING(const char *, NEEDS_NOTHING, nvmlErrorString, int code)
 
 static const char *driver_number(void)
 {
-    return world_driver_number(&core_world()->machine, &core_world()->faults);
+    return world_driver_number(&core_world()->machine, core_faults());
 }
 
 FAKE(NEEDS_DRIVER, nvmlSystemGetDriverVersion, char *out, unsigned size)
@@ -194,7 +188,7 @@ FAKE(NEEDS_DRIVER, nvmlSystemGetCudaDriverVersion, int *release)
 FAKE_ALIAS(nvmlSystemGetCudaDriverVersion_v2, nvmlSystemGetCudaDriverVersion);
 
 /* Confidential computing is off. TensorRT-LLM and NCCL ask. */
-FAKE(NEEDS_DRIVER, nvmlSystemGetConfComputeState, uint32_t state[3])
+FAKE(NEEDS_DRIVER, nvmlSystemGetConfComputeState, uint32_t *state)
 {
     if (!state)
         return NVML_INVALID_ARGUMENT;

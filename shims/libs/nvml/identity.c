@@ -143,7 +143,7 @@ FAKE_ALIAS(nvmlDeviceGetCurrPcieLinkWidth, nvmlDeviceGetMaxPcieLinkWidth);
 enum { EXCLUSIVE_PROCESS = 3 };
 
 NVML_QUERY(nvmlDeviceGetComputeMode, NVML_ON_PCI, unsigned,
-           nvml_faults(device) & WORLD_DEVICE_BUSY ? EXCLUSIVE_PROCESS : PROPERTY_OF(computeMode))
+           nvml_health(device)->held ? EXCLUSIVE_PROCESS : PROPERTY_OF(computeMode))
 NVML_QUERY(nvmlDeviceGetPersistenceMode, NVML_ON_PCI, unsigned, nvml_kind(device) != NVML_THOR)
 
 /* No display, no accounting and no virtualisation. */

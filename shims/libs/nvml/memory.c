@@ -65,7 +65,7 @@ NVML_QUERY(nvmlDeviceGetBAR1MemoryInfo, NVML_BOARDS | NVML_INSTANCE, struct nvml
 
 static bool has_ecc(nvml_device device)
 {
-    return device->property[PROP_ECCEnabled] || nvml_faults(device) & WORLD_ECC_ERROR;
+    return device->property[PROP_ECCEnabled] || nvml_health(device)->ecc_errors;
 }
 
 static unsigned ecc_kinds(nvml_device device)
@@ -91,7 +91,7 @@ FAKE(NEEDS_DRIVER, nvmlDeviceGetTotalEccErrors, nvml_device device, unsigned unc
 
     if (error || uncorrected > 1 || aggregate > 1)
         return error ?: NVML_INVALID_ARGUMENT;
-    *count = uncorrected && nvml_faults(device) & WORLD_ECC_ERROR;
+    *count = uncorrected ? nvml_health(device)->ecc_errors : 0;
     return NVML_SUCCESS;
 }
 
@@ -122,7 +122,7 @@ static int list_processes(nvml_device device, unsigned *count, void *out, size_t
         return room ? NVML_INVALID_ARGUMENT : NVML_INSUFFICIENT_SIZE;
 
     bool instance = device->parent >= 0;
-    bool others = nvml_faults(device) & WORLD_OUT_OF_MEMORY; /* they hold it all */
+    bool others = nvml_health(device)->full; /* they hold it all */
     struct nvml_process process = {getpid(), others ? 0 : usage_bytes(nvml_index(device)),
                                    instance ? (uint32_t)device->gpu_instance : UINT32_MAX,
                                    instance ? 0 : UINT32_MAX};
@@ -143,7 +143,8 @@ FAKE(NEEDS_DRIVER, nvmlDeviceGetComputeRunningProcesses_v2, nvml_device device, 
 }
 FAKE_ALIAS(nvmlDeviceGetComputeRunningProcesses_v3, nvmlDeviceGetComputeRunningProcesses_v2);
 
-FAKE(NEEDS_DRIVER, nvmlDeviceGetGraphicsRunningProcesses, nvml_device device, unsigned *count)
+FAKE(NEEDS_DRIVER, nvmlDeviceGetGraphicsRunningProcesses, nvml_device device, unsigned *count,
+     UNUSED void *out)
 {
     return list_processes(device, count, NULL, 0);
 }
@@ -154,9 +155,9 @@ FAKE_ALIAS(nvmlDeviceGetMPSComputeRunningProcesses_v2, nvmlDeviceGetGraphicsRunn
 FAKE_ALIAS(nvmlDeviceGetMPSComputeRunningProcesses_v3, nvmlDeviceGetGraphicsRunningProcesses);
 
 /* No kernel runs, so there is never a sample. */
-FAKE(NEEDS_DRIVER, nvmlDeviceGetProcessUtilization, nvml_device device, void *out, unsigned *count)
+FAKE(NEEDS_DRIVER, nvmlDeviceGetProcessUtilization, nvml_device device, UNUSED void *out,
+     unsigned *count, UNUSED uint64_t since)
 {
-    (void)out;
     return nvml_check(device, NVML_DISCRETE | NVML_GB10, count) ?: NVML_NOT_FOUND;
 }
 

@@ -52,7 +52,8 @@ static unsigned metered_kinds(void)
 {
     const struct world *world = core_world();
 
-    return world_driver(&world->machine, &world->faults) >= 13020 ? NVML_ON_PCI : NVML_WITH_SENSORS;
+    return world_driver(&world->machine, world_faults(world)) >= 13020 ? NVML_ON_PCI
+                                                                       : NVML_WITH_SENSORS;
 }
 
 NVML_QUERY(nvmlDeviceGetPowerUsage, metered_kinds(), unsigned,

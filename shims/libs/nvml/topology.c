@@ -101,7 +101,12 @@ FAKE(NEEDS_DRIVER, nvmlDeviceGetCpuAffinity, nvml_device device, unsigned words,
     memcpy(set, &allowed, size < sizeof allowed ? size : sizeof allowed);
     return NVML_SUCCESS;
 }
-FAKE_ALIAS(nvmlDeviceGetCpuAffinityWithinScope, nvmlDeviceGetCpuAffinity);
+
+FAKE(NEEDS_DRIVER, nvmlDeviceGetCpuAffinityWithinScope, nvml_device device, unsigned words,
+     unsigned long *set, UNUSED unsigned scope)
+{
+    return fake_nvmlDeviceGetCpuAffinity(device, words, set);
+}
 
 FAKE(NEEDS_DRIVER, nvmlDeviceSetCpuAffinity, nvml_device device)
 {
@@ -110,7 +115,7 @@ FAKE(NEEDS_DRIVER, nvmlDeviceSetCpuAffinity, nvml_device device)
 FAKE_ALIAS(nvmlDeviceClearCpuAffinity, nvmlDeviceSetCpuAffinity);
 
 FAKE(NEEDS_DRIVER, nvmlDeviceGetMemoryAffinity, nvml_device device, unsigned words,
-     unsigned long *nodes)
+     unsigned long *nodes, UNUSED unsigned scope)
 {
     int error = nvml_check(device, NVML_ON_PCI, words ? nodes : NULL);
 
@@ -129,7 +134,7 @@ struct fabric {
 static struct fabric fabric(nvml_device device)
 {
     enum { NOT_SUPPORTED = 0, IN_PROGRESS = 2, COMPLETED = 3 };
-    uint8_t state = nvml_faults(device) & WORLD_SYSTEM_NOT_READY ? IN_PROGRESS : COMPLETED;
+    uint8_t state = core_faults()->states.no_fabric ? IN_PROGRESS : COMPLETED;
 
     if (nvml_capability(device) < 90 || !device->property[PROP_nvLinkCount])
         state = NOT_SUPPORTED;

@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "shims/world/layout.h"
+#include "shims/world/presence.h"
 
 #define EXPORT __attribute__((visibility("default")))
-#define CORE "libgpufault-core.so"
 
 struct world *audit_world;
 struct object audit_preload;
@@ -16,8 +16,8 @@ static char folder[LAYOUT_MAX_FOLDER + 1];
 static bool started;
 
 /* The fake that the last search chose. The loader goes on calling it by the name that it tried. */
-static const struct library *chosen;
-static char chosen_path[LAYOUT_MAX_FOLDER + 300];
+static const struct fake *chosen;
+static char chosen_path[LAYOUT_MAX_FOLDER + 300], replaced_path[WORLD_PATH];
 
 __attribute__((constructor)) static void start(int count, char **arguments, char **environment)
 {
@@ -58,52 +58,76 @@ static char *installed(const char *file)
     return bare_join(chosen_path, sizeof chosen_path, folder, LAYOUT_INSTALL "/", file, NULL);
 }
 
-static bool is_present(const struct library *library)
+static bool is_own(const char *name)
 {
-    return identify_present(library, &audit_world->machine, &audit_world->faults);
+    return strncmp(name, LAYOUT_OWN, strlen(LAYOUT_OWN)) == 0;
 }
 
-static char *choose(const struct library *library)
+static bool is_missing(const char *name)
 {
-    chosen = is_present(library) ? library : NULL;
-    return chosen ? installed(library->file) : absent(library->soname);
+    return presence_ask(audit_world, WORLD_LIBRARIES, name);
+}
+
+static enum presence_answer presence(const struct fake *fake)
+{
+    return presence_of_library(fake->api, &audit_world->machine, world_faults(audit_world));
+}
+
+static char *choose(const struct fake *fake, const char *instead_of)
+{
+    chosen = fake;
+    bare_join(replaced_path, sizeof replaced_path, instead_of, NULL);
+    return installed(fake->file);
 }
 
 /* A name that the loader is about to search for. An absent library is left to the search, in which
  * every file fails, so that the error is worded as usual. */
 static char *route_name(const char *name)
 {
-    const struct library *library = identify_name(name);
+    const struct fake *fake = identify_name(name);
 
-    if (strcmp(name, CORE) == 0)
-        return installed(CORE);
-    if (library && is_present(library) && !identify_missing(name, &audit_world->faults))
-        return choose(library);
+    if (is_own(name))
+        return installed(name);
+    if (!is_missing(name) && fake && library_is_supplied(fake->api) && !is_missing(fake->soname) &&
+        presence(fake) == PRESENCE_FAKED)
+        return choose(fake, "");
     return (char *)name;
 }
 
-/* A file that the loader is about to try. */
-static char *route_file(const char *path, bool is_last_resort)
+/* The fake for a file that the loader is about to try, whether or not the machine has it. */
+static const struct fake *fake_for(const char *path, bool is_last_resort, bool *missing)
 {
     const char *name = file_name(path);
-    const struct library *library = identify_name(name);
-    bool missing = identify_missing(name, &audit_world->faults);
+    const struct fake *named = identify_name(name);
+    bool is_asked_for;
+    const struct fake *bare = identify_unversioned(name, &audit_world->machine, &is_asked_for);
     struct elf elf;
 
     /* --cudart and --hip outrank whichever version a development link leads to. */
-    const struct library *bare = identify_unversioned(name, &audit_world->machine);
-    if (bare && (bare->api == API_HIP ? audit_world->machine.hip : audit_world->machine.cudart))
-        library = bare;
-    if (!library && !missing && strcmp(name, "libc.so.6") != 0 && bare_open_elf(&elf, path)) {
-        const char *soname = elf_dynamic_text(&elf, DT_SONAME, 0);
+    if (is_asked_for || (named && library_is_supplied(named->api)))
+        return named ?: bare;
+    if (strcmp(name, "libc.so.6") == 0 || !bare_open_elf(&elf, path))
+        return is_last_resort ? bare : NULL;
+    const char *soname = elf_dynamic_text(&elf, DT_SONAME, 0);
+    const struct fake *fake = identify_file(&elf);
 
-        library = identify_file(&elf);
-        missing = soname && identify_missing(soname, &audit_world->faults);
-        bare_close_elf(&elf);
-    } else if (!library && is_last_resort) {
-        library = bare;
-    }
-    return missing ? absent(name) : library ? choose(library) : (char *)path;
+    *missing = soname && is_missing(soname);
+    bare_close_elf(&elf);
+    return fake ?: named;
+}
+
+static char *route_file(const char *path, bool is_last_resort)
+{
+    const char *name = file_name(path);
+    bool missing = !is_own(name) && is_missing(name);
+    const struct fake *fake =
+        missing || is_own(name) ? NULL : fake_for(path, is_last_resort, &missing);
+
+    if (missing)
+        return absent(name);
+    if (fake && (is_missing(fake->soname) || presence(fake) == PRESENCE_ABSENT))
+        return absent(fake->soname);
+    return fake && presence(fake) == PRESENCE_FAKED ? choose(fake, path) : (char *)path;
 }
 
 EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
@@ -115,19 +139,30 @@ EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)
     return route_file(name, flag == LA_SER_DEFAULT);
 }
 
+static void tell_what_it_replaces(const struct object *object)
+{
+    Elf64_Shdr section;
+
+    if (elf_section_named(&object->file, LAYOUT_REPLACED_SECTION, "", &section))
+        bare_join((char *)(object->base + section.sh_addr), section.sh_size, replaced_path, NULL);
+}
+
 /* An older libcudart is noticed when it calls our libcuda. These others would go unseen. */
 static void notice_real_library(const struct object *object)
 {
-    const char *name = file_name(object->name), *why = NULL;
-    char text[2 * WORLD_TEXT];
+    const char *name = file_name(object->name);
+    const struct fake *fake = identify_file(&object->file), *like = library_named_like(name);
+    char text[2 * WORLD_TEXT] = "", majors[64];
 
-    if (identify_file(&object->file))
-        why = " was opened by dlmopen with a path, which the loader does not let us change";
-    else if (strncmp(name, "libamdhip64", strlen("libamdhip64")) == 0)
-        why = " is a real HIP runtime; only versions 5, 6 and 7 are faked";
-    if (why)
-        world_note(audit_world, WORLD_NOTE_REAL_RUNTIME,
-                   bare_join(text, sizeof text, name, why, NULL));
+    if (fake && presence(fake) != PRESENCE_REAL)
+        bare_join(text, sizeof text, name,
+                  " was opened by dlmopen with a path, which the loader does not let us change",
+                  NULL);
+    else if (like && like->api == API_HIP)
+        bare_join(text, sizeof text, name, " is a real HIP runtime; only versions ",
+                  library_majors(like->api, majors), " are faked", NULL);
+    if (*text)
+        world_note(audit_world, WORLD_NOTE_REAL_RUNTIME, text);
 }
 
 static void reach_inner_runtime(const struct object *object)
@@ -137,7 +172,7 @@ static void reach_inner_runtime(const struct object *object)
 
     if (major)
         redirect_static_runtime(object, major);
-    else if (may_hold || strncmp(file_name(object->name), "libcupti", strlen("libcupti")) == 0)
+    else if (may_hold)
         wrap_exports(object);
 }
 
@@ -149,8 +184,8 @@ static bool is_part_of_glibc(const char *name)
 
 EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie)
 {
-    const struct library *library = chosen;
-    const char *path = library ? chosen_path : *map->l_name ? map->l_name : "/proc/self/exe";
+    const struct fake *fake = chosen;
+    const char *path = fake ? chosen_path : *map->l_name ? map->l_name : "/proc/self/exe";
     struct object object = {.name = path, .base = map->l_addr};
 
     (void)space, (void)cookie;
@@ -162,8 +197,11 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
     }
     if (is_part_of_glibc(file_name(path)) || !bare_open_elf(&object.file, path))
         return 0;
-    hide_symbols(&object, library);
-    if (!library) {
+    if (!is_own(file_name(path)))
+        hide_symbols(&object, fake);
+    if (fake) {
+        tell_what_it_replaces(&object);
+    } else {
         if (!started && *map->l_name)
             make_room_for_tls(&object);
         notice_real_library(&object);

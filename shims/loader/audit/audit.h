@@ -18,13 +18,13 @@ extern struct world *audit_world;
 /* Where the preload is; `name` is NULL until it has loaded. */
 extern struct object audit_preload;
 
-/* Hides what missing:symbol names, and from a fake of `library` what the driver is too old for. */
-void hide_symbols(const struct object *object, const struct library *library);
+/* Hides what missing:symbol names, and from a `fake` what the driver is too old for. */
+void hide_symbols(const struct object *object, const struct fake *fake);
 
 /* Makes each function of a statically linked CUDA runtime jump to the fake's. */
 void redirect_static_runtime(const struct object *object, int major);
 
-/* Sends a Python module's initialisation, or CUPTI's version query, through the preload. */
+/* Sends a Python module's initialisation through the preload. */
 void wrap_exports(const struct object *object);
 
 /* Starts the program again, with more room, if this start-up library's static TLS will not fit. */

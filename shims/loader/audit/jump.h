@@ -10,9 +10,7 @@ struct jump_slot {
     unsigned function;
     int major;
     struct redirected *object;
-    /* Instead of those three: the preload's wrap_function, and the export that it wraps. */
-    const char *wrapper;
-    void *original;
+    void *original; /* instead of those three: the Python module's initialisation that it wraps */
 };
 
 /* Writes JUMP_SIZE bytes at most, and returns how many. `thunk` is room that must then be made

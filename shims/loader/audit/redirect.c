@@ -62,8 +62,8 @@ static void *find_in_preload(const char *name)
 
 void *jump_resolve(struct jump_slot *slot)
 {
-    if (slot->wrapper) {
-        wrap_function *wrap = (wrap_function *)find_in_preload(slot->wrapper);
+    if (slot->original) {
+        wrap_function *wrap = (wrap_function *)find_in_preload("gpufault_wrap_module");
         return wrap ? wrap(slot->original) : slot->original;
     }
     resolve_function *resolve = (resolve_function *)find_in_preload("gpufault_resolve");
@@ -75,8 +75,7 @@ void *jump_resolve(struct jump_slot *slot)
     if (!target) {
         world_note(audit_world, WORLD_NOTE_ERROR,
                    "a statically linked CUDA runtime needs the fake libcudart, which did not load "
-                   "or lacks a function; "
-                   "to take either away with 'missing:', link the program with '-cudart shared'");
+                   "or lacks a function; link the program with '-cudart shared'");
         BARE(exit_group, 125);
     }
     return slot->target = target;
@@ -119,7 +118,7 @@ static bool write_jumps(const struct object *object, int major, struct redirecte
 
         if (id < 0)
             continue;
-        state->slots[used] = (struct jump_slot){jump_to_resolver, id, major, state, NULL, NULL};
+        state->slots[used] = (struct jump_slot){jump_to_resolver, id, major, state, NULL};
         int size = jump_encode(code, thunks + used * JUMP_THUNK_SIZE, &state->slots[used]);
         used++;
         /* On aarch64 one unused function is too short. If it reached the driver, we would see. */

@@ -4,15 +4,14 @@
 
 #include "shims/loader/audit/audit.h"
 #include "shims/loader/audit/jump.h"
+#include "shims/world/presence.h"
 
-/* `driver` is 0 for a library that does not come with the driver. */
+/* `driver` is 0 for a library that does not come with NVIDIA's driver, whose release decides its
+ * exports. */
 static bool is_hidden(const char *name, int driver)
 {
-    const struct world_faults *faults = &audit_world->faults;
-
-    for (unsigned i = 0; i < faults->missing_symbol_count && i < WORLD_MAX_MISSING; i++)
-        if (strcmp(name, faults->missing_symbols[i]) == 0)
-            return true;
+    if (presence_ask(audit_world, WORLD_SYMBOLS, name))
+        return true;
     int id = driver ? api_function_id(name) : -1;
     return id >= 0 && !api_function_exported(id, driver);
 }
@@ -65,41 +64,31 @@ static void hide(const struct object *object, const char *name, Elf64_Sym *symbo
     }
 }
 
-void hide_symbols(const struct object *object, const struct library *library)
+void hide_symbols(const struct object *object, const struct fake *fake)
 {
-    bool of_driver = library && (library->api == API_CUDA || library->api == API_NVML);
-    int driver = of_driver ? world_driver(&audit_world->machine, &audit_world->faults) : 0;
+    const struct world_faults *faults = world_faults(audit_world);
+    const struct library *library = fake ? library_of(fake->api) : NULL;
+    bool of_driver =
+        library && library->presence == PRESENCE_DRIVER && library->vendor == WORLD_NVIDIA;
+    int driver = of_driver ? world_driver(&audit_world->machine, faults) : 0;
 
-    if (driver || audit_world->faults.missing_symbol_count)
+    if (driver || faults->missing[WORLD_SYMBOLS].count)
         edit_exports(object, hide, driver);
-}
-
-/* The preload's function that wraps an export, or NULL. */
-static const char *wrapper_of(const char *name, int driver)
-{
-    if (strncmp(name, "PyInit_", strlen("PyInit_")) == 0)
-        return "gpufault_wrap_module";
-    if (!driver || strncmp(name, "cupti", strlen("cupti")) != 0)
-        return NULL;
-    if (strcmp(name, "cuptiGetResultString") == 0 || strcmp(name, "cuptiGetErrorMessage") == 0)
-        return "gpufault_wrap_cupti_text";
-    return strcmp(name, "cuptiGetVersion") == 0 ? "gpufault_wrap_cupti_version"
-                                                : "gpufault_wrap_cupti";
 }
 
 static void wrap(const struct object *object, const char *name, Elf64_Sym *symbol, int driver)
 {
-    const char *wrapper =
-        ELF64_ST_TYPE(symbol->st_info) == STT_FUNC ? wrapper_of(name, driver) : NULL;
+    bool is_module = ELF64_ST_TYPE(symbol->st_info) == STT_FUNC &&
+                     strncmp(name, "PyInit_", strlen("PyInit_")) == 0;
     struct wrapped {
         unsigned char code[JUMP_SIZE], thunk[JUMP_THUNK_SIZE];
         struct jump_slot slot;
-    } *wrapped = wrapper ? bare_allocate(sizeof *wrapped) : NULL;
+    } *wrapped = is_module ? bare_allocate(sizeof *wrapped) : NULL;
 
+    (void)driver;
     if (!wrapped)
         return;
     wrapped->slot = (struct jump_slot){.target = jump_to_resolver,
-                                       .wrapper = wrapper,
                                        .original = (void *)(object->base + symbol->st_value)};
     jump_encode(wrapped->code, wrapped->thunk, &wrapped->slot);
     __builtin___clear_cache((char *)wrapped, (char *)&wrapped->slot);
@@ -109,5 +98,5 @@ static void wrap(const struct object *object, const char *name, Elf64_Sym *symbo
 
 void wrap_exports(const struct object *object)
 {
-    edit_exports(object, wrap, world_driver(&audit_world->machine, &audit_world->faults));
+    edit_exports(object, wrap, 0);
 }

@@ -42,7 +42,7 @@ static unsigned loaded_gpus(const struct world *world, enum world_vendor vendor)
     unsigned count = 0;
 
     /* A kernel module does not load without hardware. */
-    if (world->faults.machine & (WORLD_NO_GPU | WORLD_NO_DRIVER | WORLD_STUB_DRIVER))
+    if (world_faults(world)->states.no_module || world_faults(world)->states.no_gpus)
         return 0;
     for (unsigned i = 0; i < world->machine.gpu_count; i++)
         count += world->machine.devices[i].vendor == vendor;
@@ -62,10 +62,10 @@ static const char *nvidia_node(const char *rest, const struct world *world, char
 
 static const char *module_version(bool in_full, const struct world *world, char room[PRELOAD_PATH])
 {
-    /* A mismatch is an earlier module that is still loaded after an upgrade. */
-    const char *number = world->faults.machine & WORLD_DRIVER_MISMATCH
-                             ? "450.80.02"
-                             : world_driver_number(&world->machine, &world->faults);
+    const struct world_faults *faults = world_faults(world);
+    const char *number = *faults->states.module_number
+                             ? faults->states.module_number
+                             : world_driver_number(&world->machine, faults);
     char text[WORLD_TEXT] = "";
 
     if (loaded_gpus(world, WORLD_NVIDIA))
@@ -105,9 +105,9 @@ const char *preload_tool(const char *name, char room[PRELOAD_PATH])
 
         if (world)
             return in_folder(room,
-                             tool_present(name, &world->machine, &world->faults) ? LAYOUT_TOOLS "/"
-                                                                                 : LAYOUT_ABSENT
-                                 "/",
+                             presence_of_tool(name, &world->machine, world_faults(world))
+                                 ? LAYOUT_TOOLS "/"
+                                 : LAYOUT_ABSENT "/",
                              name);
     }
     return name;

@@ -79,7 +79,8 @@ EXPORT const char *__asan_default_options(void)
 
 void *gpufault_resolve(const char *name, int major, int version)
 {
-    void *runtime = dlopen(major == 12 ? "libcudart.so.12" : "libcudart.so.13", RTLD_NOW);
+    void *runtime =
+        dlopen(major == 12 ? LAYOUT_OWN "cudart.so.12" : LAYOUT_OWN "cudart.so.13", RTLD_NOW);
     void (*adopt)(int) = runtime ? (void (*)(int))dlsym(runtime, "core_adopt_cudart") : NULL;
 
     if (adopt && version > 0)

@@ -10,6 +10,3 @@ typedef void *wrap_function(void *original);
 
 resolve_function gpufault_resolve __attribute__((visibility("default")));
 wrap_function gpufault_wrap_module __attribute__((visibility("default")));
-wrap_function gpufault_wrap_cupti __attribute__((visibility("default")));
-wrap_function gpufault_wrap_cupti_text __attribute__((visibility("default")));
-wrap_function gpufault_wrap_cupti_version __attribute__((visibility("default")));

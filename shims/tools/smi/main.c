@@ -5,8 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "shims/gate/gate.h"
 #include "shims/tools/smi/smi.h"
+#include "shims/world/joined.h"
 
 enum option {
     LIST,
@@ -112,7 +112,7 @@ static int start(void)
     int status = smi_load() ? smi_call("nvmlInit_v2", 0, 0, 0, 0) : NVML_LIBRARY_NOT_FOUND;
     char version[SMI_TEXT];
 
-    if (status == NVML_DRIVER_NOT_LOADED || !world_driver(&world->machine, &world->faults)) {
+    if (status == NVML_DRIVER_NOT_LOADED || !world_driver(&world->machine, world_faults(world))) {
         puts("NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver. Make "
              "sure that the latest NVIDIA driver is installed and running.\n");
         return NVML_DRIVER_NOT_LOADED;

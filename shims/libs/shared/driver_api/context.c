@@ -1,35 +1,35 @@
 /* Contexts. */
-#include "shims/libs/shared/driver_api/driver.h"
+#include "shims/libs/shared/names.h"
+#include "shims/model/lifetime.h"
 #include "shims/model/memory.h"
 
-COMMON(NEEDS_DRIVER, DevicePrimaryCtxRetain, struct context **context, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDevicePrimaryCtxRetain, hipDevicePrimaryCtxRetain),
+     struct context **context, int ordinal)
 {
-    return context_retain(COMMON_VENDOR, context, ordinal);
+    return context_retain(FRONT_VENDOR, context, ordinal);
 }
 
-static int release(int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDevicePrimaryCtxRelease, hipDevicePrimaryCtxRelease), int ordinal)
 {
-    return context_release(COMMON_VENDOR, ordinal);
+    return context_release(FRONT_VENDOR, ordinal);
 }
 
-static int reset(int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDevicePrimaryCtxReset, hipDevicePrimaryCtxReset), int ordinal)
 {
-    return context_reset(COMMON_VENDOR, ordinal);
+    return context_reset(FRONT_VENDOR, ordinal);
 }
 
-static int set_flags(int ordinal, unsigned flags)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDevicePrimaryCtxSetFlags, hipDevicePrimaryCtxSetFlags), int ordinal,
+     unsigned flags)
 {
-    return context_set_flags(COMMON_VENDOR, ordinal, flags);
+    return context_set_flags(FRONT_VENDOR, ordinal, flags);
 }
 
-DRIVER_BOTH(NEEDS_DRIVER, DevicePrimaryCtxRelease, release);
-DRIVER_BOTH(NEEDS_DRIVER, DevicePrimaryCtxReset, reset);
-DRIVER_BOTH(NEEDS_DRIVER, DevicePrimaryCtxSetFlags, set_flags);
-
-COMMON(NEEDS_DRIVER, DevicePrimaryCtxGetState, int ordinal, unsigned *flags, int *active)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDevicePrimaryCtxGetState, hipDevicePrimaryCtxGetState), int ordinal,
+     unsigned *flags, int *active)
 {
     struct context *context;
-    int error = context_primary(COMMON_VENDOR, ordinal, &context);
+    int error = context_primary(FRONT_VENDOR, ordinal, &context);
 
     if (error || !flags || !active)
         return error ?: STATUS_INVALID_VALUE;
@@ -38,35 +38,51 @@ COMMON(NEEDS_DRIVER, DevicePrimaryCtxGetState, int ordinal, unsigned *flags, int
     return STATUS_SUCCESS;
 }
 
-static int create(struct context **context, unsigned flags, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxCreate, hipCtxCreate), struct context **context, unsigned flags,
+     int ordinal)
 {
-    return context_create(COMMON_VENDOR, context, flags, ordinal);
+    return context_create(FRONT_VENDOR, context, flags, ordinal);
 }
 
-static int pop(struct context **context)
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxDestroy, hipCtxDestroy), struct context *context)
 {
-    return context_pop(COMMON_VENDOR, context);
+    return context_destroy(context);
 }
 
-DRIVER_BOTH(NEEDS_DRIVER, CtxCreate, create);
-DRIVER_BOTH(NEEDS_DRIVER, CtxDestroy, context_destroy);
-DRIVER_BOTH(NEEDS_DRIVER, CtxPushCurrent, context_push);
-DRIVER_BOTH(NEEDS_DRIVER, CtxPopCurrent, pop);
-
-COMMON(NEEDS_DRIVER, CtxSetCurrent, struct context *context)
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxPushCurrent, hipCtxPushCurrent), struct context *context)
 {
-    return context_set_current(COMMON_VENDOR, context);
+    return context_push(context);
 }
 
-COMMON(NEEDS_DRIVER, CtxGetCurrent, struct context **context)
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxPopCurrent, hipCtxPopCurrent), struct context **context)
+{
+    return context_pop(FRONT_VENDOR, context);
+}
+
+#ifdef FRONT_CUDA
+FAKE_ALIAS(cuDevicePrimaryCtxRelease_v2, cuDevicePrimaryCtxRelease);
+FAKE_ALIAS(cuDevicePrimaryCtxReset_v2, cuDevicePrimaryCtxReset);
+FAKE_ALIAS(cuDevicePrimaryCtxSetFlags_v2, cuDevicePrimaryCtxSetFlags);
+FAKE_ALIAS(cuCtxCreate_v2, cuCtxCreate);
+FAKE_ALIAS(cuCtxDestroy_v2, cuCtxDestroy);
+FAKE_ALIAS(cuCtxPushCurrent_v2, cuCtxPushCurrent);
+FAKE_ALIAS(cuCtxPopCurrent_v2, cuCtxPopCurrent);
+#endif
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxSetCurrent, hipCtxSetCurrent), struct context *context)
+{
+    return context_set_current(FRONT_VENDOR, context);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuCtxGetCurrent, hipCtxGetCurrent), struct context **context)
 {
     if (!context)
         return STATUS_INVALID_VALUE;
-    *context = context_current(COMMON_VENDOR);
+    *context = context_current(FRONT_VENDOR);
     return STATUS_SUCCESS;
 }
 
-COMMON(NEEDS_CONTEXT, CtxGetFlags, unsigned *flags)
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxGetFlags, hipCtxGetFlags), unsigned *flags)
 {
     if (!flags)
         return STATUS_INVALID_VALUE;
@@ -74,18 +90,31 @@ COMMON(NEEDS_CONTEXT, CtxGetFlags, unsigned *flags)
     return STATUS_SUCCESS;
 }
 
-COMMON(NEEDS_CONTEXT, CtxEnablePeerAccess, const struct context *peer, unsigned flags)
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxEnablePeerAccess, hipCtxEnablePeerAccess),
+     const struct context *peer, unsigned flags)
 {
     return handle_is(peer, HANDLE_CONTEXT) ? context_enable_peer(peer->ordinal, flags)
                                            : STATUS_INVALID_CONTEXT;
 }
 
-COMMON(NEEDS_CONTEXT, CtxDisablePeerAccess, const struct context *peer)
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxDisablePeerAccess, hipCtxDisablePeerAccess),
+     const struct context *peer)
 {
     return handle_is(peer, HANDLE_CONTEXT) ? context_disable_peer(peer->ordinal)
                                            : STATUS_INVALID_CONTEXT;
 }
 
-COMMON_AS(NEEDS_CONTEXT, CtxSynchronize, memory_synchronize);
-COMMON_AS(NEEDS_CONTEXT, CtxGetCacheConfig, context_get_cache_config);
-COMMON_AS(NEEDS_CONTEXT, CtxSetCacheConfig, context_set_cache_config);
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxSynchronize, hipCtxSynchronize), void)
+{
+    return memory_synchronize();
+}
+
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxGetCacheConfig, hipCtxGetCacheConfig), int *config)
+{
+    return context_get_cache_config(config);
+}
+
+FAKE(NEEDS_CONTEXT, DRIVERS(cuCtxSetCacheConfig, hipCtxSetCacheConfig), int config)
+{
+    return context_set_cache_config(config);
+}

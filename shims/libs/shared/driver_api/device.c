@@ -4,24 +4,24 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "shims/libs/shared/driver_api/driver.h"
+#include "shims/libs/shared/names.h"
 
 static int find(const void *out, int ordinal, const struct world_device **device)
 {
-    return out ? platform_device(COMMON_VENDOR, ordinal, device) : STATUS_INVALID_VALUE;
+    return out ? platform_device(FRONT_VENDOR, ordinal, device) : STATUS_INVALID_VALUE;
 }
 
-COMMON(NEEDS_DRIVER, DeviceGet, int *handle, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDeviceGet, hipDeviceGet), int *handle, int ordinal)
 {
     if (!handle)
         return STATUS_INVALID_VALUE;
-    if (ordinal < 0 || ordinal >= platform_count(COMMON_VENDOR))
+    if (ordinal < 0 || ordinal >= platform_count(FRONT_VENDOR))
         return STATUS_INVALID_DEVICE;
     *handle = ordinal;
     return STATUS_SUCCESS;
 }
 
-COMMON(NEEDS_DRIVER, DeviceGetName, char *name, int size, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDeviceGetName, hipDeviceGetName), char *name, int size, int ordinal)
 {
     const struct world_device *device;
     int error = find(size > 0 ? name : NULL, ordinal, &device);
@@ -31,7 +31,7 @@ COMMON(NEEDS_DRIVER, DeviceGetName, char *name, int size, int ordinal)
     return error;
 }
 
-DRIVER(NEEDS_DRIVER, DeviceGetUuid, _v2, void *uuid, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDeviceGetUuid_v2, hipDeviceGetUuid), void *uuid, int ordinal)
 {
     const struct world_device *device;
     int error = find(uuid, ordinal, &device);
@@ -41,7 +41,7 @@ DRIVER(NEEDS_DRIVER, DeviceGetUuid, _v2, void *uuid, int ordinal)
     return error;
 }
 
-DRIVER(NEEDS_DRIVER, DeviceTotalMem, _v2, size_t *bytes, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDeviceTotalMem_v2, hipDeviceTotalMem), size_t *bytes, int ordinal)
 {
     const struct world_device *device;
     int error = find(bytes, ordinal, &device);
@@ -51,8 +51,9 @@ DRIVER(NEEDS_DRIVER, DeviceTotalMem, _v2, size_t *bytes, int ordinal)
     return error;
 }
 
-COMMON(NEEDS_DRIVER, DeviceComputeCapability, int *major, int *minor, int ordinal)
+FAKE(NEEDS_DRIVER, DRIVERS(cuDeviceComputeCapability, hipDeviceComputeCapability), int *major,
+     int *minor, int ordinal)
 {
-    return device_attribute(COMMON_VENDOR, minor ? major : NULL, PROP_major, ordinal)
-               ?: device_attribute(COMMON_VENDOR, minor, PROP_minor, ordinal);
+    return device_attribute(FRONT_VENDOR, minor ? major : NULL, PROP_major, ordinal)
+               ?: device_attribute(FRONT_VENDOR, minor, PROP_minor, ordinal);
 }

@@ -1,72 +1,71 @@
-/* Copies and fills with their direction or width in their name, and virtual memory. */
-#include "shims/libs/shared/driver_api/driver.h"
+/* Allocations, and virtual memory. */
+#include "shims/libs/shared/names.h"
 #include "shims/model/virtual.h"
 
-#define COPY(name, direction)                                                                      \
-    DRIVER(NEEDS_CONTEXT, Memcpy##name, _v2, void *to, const void *from, size_t size)              \
-    {                                                                                              \
-        return memory_copy(to, from, size, direction);                                             \
-    }                                                                                              \
-    DRIVER(NEEDS_CONTEXT, Memcpy##name##Async, _v2, void *to, const void *from, size_t size,       \
-           const struct stream *stream)                                                            \
-    {                                                                                              \
-        return stream_check(stream) ?: memory_copy(to, from, size, direction);                     \
-    }
+FAKE(NEEDS_CONTEXT, DRIVERS(cuMemAllocPitch_v2, hipMemAllocPitch), void **pointer, size_t *pitch,
+     size_t width, size_t height, UNUSED unsigned element)
+{
+    return memory_allocate_pitched(pointer, pitch, width, height);
+}
 
-COPY(HtoD, MEMORY_HOST_TO_DEVICE)
-COPY(DtoH, MEMORY_DEVICE_TO_HOST)
-COPY(DtoD, MEMORY_DEVICE_TO_DEVICE)
+FAKE(NEEDS_CONTEXT, DRIVERS(cuMemGetAddressRange_v2, hipMemGetAddressRange), void **base,
+     size_t *size, const void *address)
+{
+    return memory_address_range(base, size, address);
+}
 
-#define FILL(bits)                                                                                 \
-    DRIVER(NEEDS_CONTEXT, MemsetD##bits, _v2, void *to, uint##bits##_t value, size_t count)        \
-    {                                                                                              \
-        return memory_fill(to, value, count, sizeof value);                                        \
-    }                                                                                              \
-    COMMON(NEEDS_CONTEXT, MemsetD##bits##Async, void *to, uint##bits##_t value, size_t count,      \
-           const struct stream *stream)                                                            \
-    {                                                                                              \
-        return stream_check(stream) ?: memory_fill(to, value, count, sizeof value);                \
-    }                                                                                              \
-    DRIVER(NEEDS_CONTEXT, MemsetD2D##bits, _v2, void *to, size_t pitch, uint##bits##_t value,      \
-           size_t count, size_t height)                                                            \
-    {                                                                                              \
-        return memory_fill_rows(to, pitch, value, count, height, sizeof value);                    \
-    }                                                                                              \
-    COMMON(NEEDS_CONTEXT, MemsetD2D##bits##Async, void *to, size_t pitch, uint##bits##_t value,    \
-           size_t count, size_t height, const struct stream *stream)                               \
-    {                                                                                              \
-        return stream_check(stream)                                                                \
-                   ?: memory_fill_rows(to, pitch, value, count, height, sizeof value);             \
-    }
-
-FILL(8)
-FILL(16)
-FILL(32)
-
-DRIVER_AS(NEEDS_CONTEXT, MemAllocPitch, _v2, memory_allocate_pitched);
-DRIVER_AS(NEEDS_CONTEXT, MemGetAddressRange, _v2, memory_address_range);
-
-DRIVER(NEEDS_CONTEXT, MemAllocHost, _v2, void **pointer, size_t size)
+FAKE(NEEDS_CONTEXT, DRIVERS(cuMemAllocHost_v2, hipMemAllocHost), void **pointer, size_t size)
 {
     return memory_allocate_pinned(pointer, size, 0);
 }
 
-COMMON(NEEDS_DRIVER, MemGetAllocationGranularity, size_t *granularity,
-       const struct virtual_properties *properties)
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemGetAllocationGranularity, hipMemGetAllocationGranularity),
+     size_t *granularity, const struct virtual_properties *properties, UNUSED int option)
 {
-    return virtual_granularity(COMMON_VENDOR, granularity, properties);
+    return virtual_granularity(FRONT_VENDOR, granularity, properties);
 }
 
-COMMON(NEEDS_DRIVER, MemCreate, struct physical **physical, size_t size,
-       const struct virtual_properties *properties)
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemCreate, hipMemCreate), struct physical **physical, size_t size,
+     const struct virtual_properties *properties, UNUSED uint64_t flags)
 {
-    return virtual_create(COMMON_VENDOR, physical, size, properties);
+    return virtual_create(FRONT_VENDOR, physical, size, properties);
 }
 
-COMMON_AS(NEEDS_DRIVER, MemRelease, virtual_release);
-COMMON_AS(NEEDS_DRIVER, MemRetainAllocationHandle, virtual_retain);
-COMMON_AS(NEEDS_DRIVER, MemAddressReserve, virtual_reserve);
-COMMON_AS(NEEDS_DRIVER, MemAddressFree, virtual_unreserve);
-COMMON_AS(NEEDS_DRIVER, MemMap, virtual_map);
-COMMON_AS(NEEDS_DRIVER, MemUnmap, virtual_unmap);
-COMMON_AS(NEEDS_DRIVER, MemSetAccess, virtual_set_access);
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemRelease, hipMemRelease), struct physical *physical)
+{
+    return virtual_release(physical);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemRetainAllocationHandle, hipMemRetainAllocationHandle),
+     struct physical **physical, const void *address)
+{
+    return virtual_retain(physical, address);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemAddressReserve, hipMemAddressReserve), void **address, size_t size,
+     size_t alignment, UNUSED void *hint, UNUSED uint64_t flags)
+{
+    return virtual_reserve(address, size, alignment);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemAddressFree, hipMemAddressFree), void *address, size_t size)
+{
+    return virtual_unreserve(address, size);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemMap, hipMemMap), void *address, size_t size, size_t offset,
+     struct physical *physical, UNUSED uint64_t flags)
+{
+    return virtual_map(address, size, offset, physical);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemUnmap, hipMemUnmap), void *address, size_t size)
+{
+    return virtual_unmap(address, size);
+}
+
+FAKE(NEEDS_DRIVER, DRIVERS(cuMemSetAccess, hipMemSetAccess), const void *address, size_t size,
+     UNUSED const void *rights, UNUSED size_t count)
+{
+    return virtual_set_access(address, size);
+}

@@ -1,7 +1,7 @@
 /* What an address is, one attribute at a time. */
 #include <string.h>
 
-#include "shims/libs/shared/driver_api/driver.h"
+#include "shims/libs/shared/names.h"
 #include "shims/model/memory.h"
 
 enum attribute {
@@ -57,13 +57,14 @@ static size_t look_up(uint64_t *value, int attribute, const struct memory_info *
 /* Another GPU's memory has no address here without peer access. Triton checks its arguments so. */
 static bool is_reachable(const struct memory_info *info)
 {
-    const struct context *context = context_current(COMMON_VENDOR);
+    const struct context *context = context_current(FRONT_VENDOR);
 
-    return COMMON_VENDOR == WORLD_AMD || info->kind != MEMORY_DEVICE || !context ||
+    return FRONT_VENDOR == WORLD_AMD || info->kind != MEMORY_DEVICE || !context ||
            context->ordinal == info->ordinal || context->peers & 1ULL << info->ordinal;
 }
 
-COMMON(NEEDS_DRIVER, PointerGetAttribute, void *out, int attribute, const void *address)
+FAKE(NEEDS_DRIVER, DRIVERS(cuPointerGetAttribute, hipPointerGetAttribute), void *out, int attribute,
+     const void *address)
 {
     struct memory_info info;
     uint64_t value;
@@ -79,7 +80,8 @@ COMMON(NEEDS_DRIVER, PointerGetAttribute, void *out, int attribute, const void *
 }
 
 /* Unlike the above, this answers an unknown address with zeros. */
-static int get_many(unsigned count, const int *attributes, void **out, const void *address)
+FAKE(NEEDS_DRIVER, DRIVERS(cuPointerGetAttributes, hipDrvPointerGetAttributes), unsigned count,
+     const int *attributes, void **out, const void *address)
 {
     enum { INVALID_ORDINAL = -2 };
     struct memory_info info = {0};
@@ -99,9 +101,3 @@ static int get_many(unsigned count, const int *attributes, void **out, const voi
     }
     return STATUS_SUCCESS;
 }
-
-#ifdef FRONT_HIP
-FAKE_AS(NEEDS_DRIVER, hipDrvPointerGetAttributes, get_many);
-#else
-FAKE_AS(NEEDS_DRIVER, cuPointerGetAttributes, get_many);
-#endif

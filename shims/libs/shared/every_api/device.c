@@ -1,47 +1,85 @@
 /* Bus ids, peers and memory pools. */
 #include "shims/model/device.h"
 
-#include "shims/libs/shared/every_api/common.h"
-#include "shims/model/virtual.h"
+#include "shims/libs/shared/names.h"
+#include "shims/model/pool.h"
 
-COMMON(NEEDS_DRIVER, DeviceGetPCIBusId, char *out, int size, int ordinal)
+FAKE(NEEDS_DRIVER, EVERY(cudaDeviceGetPCIBusId, cuDeviceGetPCIBusId, hipDeviceGetPCIBusId),
+     char *out, int size, int ordinal)
 {
-    return device_bus_id(COMMON_VENDOR, out, size, ordinal);
+    return device_bus_id(FRONT_VENDOR, out, size, ordinal);
 }
 
-COMMON(NEEDS_DRIVER, DeviceGetByPCIBusId, int *ordinal, const char *bus_id)
+FAKE(NEEDS_DRIVER, EVERY(cudaDeviceGetByPCIBusId, cuDeviceGetByPCIBusId, hipDeviceGetByPCIBusId),
+     int *ordinal, const char *bus_id)
 {
-    return device_by_bus_id(COMMON_VENDOR, ordinal, bus_id);
+    return device_by_bus_id(FRONT_VENDOR, ordinal, bus_id);
 }
 
-COMMON(NEEDS_DRIVER, DeviceCanAccessPeer, int *can, int ordinal, int peer)
+FAKE(NEEDS_DRIVER, EVERY(cudaDeviceCanAccessPeer, cuDeviceCanAccessPeer, hipDeviceCanAccessPeer),
+     int *can, int ordinal, int peer)
 {
-    return device_can_access_peer(COMMON_VENDOR, can, ordinal, peer);
+    return device_can_access_peer(FRONT_VENDOR, can, ordinal, peer);
 }
 
-COMMON(NEEDS_DRIVER, DeviceGetP2PAttribute, int *value, int attribute, int ordinal, int peer)
+FAKE(NEEDS_DRIVER,
+     EVERY(cudaDeviceGetP2PAttribute, cuDeviceGetP2PAttribute, hipDeviceGetP2PAttribute),
+     int *value, int attribute, int ordinal, int peer)
 {
-    return device_peer_attribute(COMMON_VENDOR, value, attribute, ordinal, peer);
+    return device_peer_attribute(FRONT_VENDOR, value, attribute, ordinal, peer);
 }
 
-COMMON(NEEDS_DRIVER, DeviceGetDefaultMemPool, struct pool **pool, int ordinal)
+FAKE(NEEDS_DRIVER,
+     EVERY(cudaDeviceGetDefaultMemPool, cuDeviceGetDefaultMemPool, hipDeviceGetDefaultMemPool),
+     struct pool **pool, int ordinal)
 {
-    return pool_default(COMMON_VENDOR, pool, ordinal);
+    return pool_default(FRONT_VENDOR, pool, ordinal);
 }
 
-COMMON(NEEDS_DRIVER, DeviceGetMemPool, struct pool **pool, int ordinal)
+FAKE(NEEDS_DRIVER, EVERY(cudaDeviceGetMemPool, cuDeviceGetMemPool, hipDeviceGetMemPool),
+     struct pool **pool, int ordinal)
 {
-    return pool_current(COMMON_VENDOR, pool, ordinal);
+    return pool_current(FRONT_VENDOR, pool, ordinal);
 }
 
-COMMON(NEEDS_DRIVER, MemPoolCreate, struct pool **pool, const struct virtual_properties *properties)
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolCreate, cuMemPoolCreate, hipMemPoolCreate), struct pool **pool,
+     const struct virtual_properties *properties)
 {
-    return pool_create(COMMON_VENDOR, pool, properties);
+    return pool_create(FRONT_VENDOR, pool, properties);
 }
 
-COMMON_AS(NEEDS_DRIVER, DeviceSetMemPool, pool_choose);
-COMMON_AS(NEEDS_DRIVER, MemPoolDestroy, pool_destroy);
-COMMON_AS(NEEDS_DRIVER, MemPoolGetAttribute, pool_get_attribute);
-COMMON_AS(NEEDS_DRIVER, MemPoolSetAttribute, pool_set_attribute);
-COMMON_AS(NEEDS_DRIVER, MemPoolSetAccess, pool_check);
-COMMON_AS(NEEDS_DRIVER, MemPoolTrimTo, pool_check);
+FAKE(NEEDS_DRIVER, EVERY(cudaDeviceSetMemPool, cuDeviceSetMemPool, hipDeviceSetMemPool),
+     int ordinal, struct pool *pool)
+{
+    return pool_choose(ordinal, pool);
+}
+
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolDestroy, cuMemPoolDestroy, hipMemPoolDestroy),
+     struct pool *pool)
+{
+    return pool_destroy(pool);
+}
+
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolGetAttribute, cuMemPoolGetAttribute, hipMemPoolGetAttribute),
+     const struct pool *pool, int attribute, void *value)
+{
+    return pool_get_attribute(pool, attribute, value);
+}
+
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolSetAttribute, cuMemPoolSetAttribute, hipMemPoolSetAttribute),
+     struct pool *pool, int attribute, const void *value)
+{
+    return pool_set_attribute(pool, attribute, value);
+}
+
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolSetAccess, cuMemPoolSetAccess, hipMemPoolSetAccess),
+     const struct pool *pool, UNUSED const void *rights, UNUSED size_t count)
+{
+    return pool_check(pool);
+}
+
+FAKE(NEEDS_DRIVER, EVERY(cudaMemPoolTrimTo, cuMemPoolTrimTo, hipMemPoolTrimTo),
+     const struct pool *pool, UNUSED size_t kept)
+{
+    return pool_check(pool);
+}

@@ -1,41 +1,130 @@
-/* Streams and events. */
-#include "shims/libs/shared/every_api/common.h"
+/* Streams. */
+#include "shims/libs/shared/names.h"
+#include "shims/model/work.h"
 
-COMMON_AS(NEEDS_CONTEXT, StreamCreateWithPriority, stream_create);
-COMMON_AS(NEEDS_DRIVER, StreamDestroy, stream_destroy);
-COMMON_AS(NEEDS_CONTEXT, StreamSynchronize, stream_synchronize);
-COMMON_AS(NEEDS_CONTEXT, StreamQuery, stream_check);
-COMMON_AS(NEEDS_CONTEXT, StreamGetFlags, stream_flags);
-COMMON_AS(NEEDS_CONTEXT, StreamGetPriority, stream_priority);
-COMMON_AS(NEEDS_CONTEXT, StreamGetId, stream_id);
-COMMON_AS(NEEDS_CONTEXT, StreamGetDevice, stream_ordinal);
-COMMON_AS(NEEDS_CONTEXT, StreamWaitEvent, stream_wait);
-COMMON_AS(NEEDS_CONTEXT, StreamAddCallback, stream_callback);
-COMMON_AS(NEEDS_CONTEXT, StreamAttachMemAsync, stream_check);
-COMMON_AS(NEEDS_CONTEXT, LaunchHostFunc, stream_call);
-
-/* The other outputs are written only during a capture. */
-COMMON_AS(NEEDS_CONTEXT, StreamIsCapturing, stream_capture_status);
-COMMON_AS(NEEDS_CONTEXT, StreamGetCaptureInfo, stream_capture_status);
-COMMON_AS(NEEDS_CONTEXT, StreamGetCaptureInfo_v2, stream_capture_status);
-COMMON_AS(NEEDS_CONTEXT, StreamGetCaptureInfo_v3, stream_capture_status);
-COMMON_AS(NEEDS_DRIVER, ThreadExchangeStreamCaptureMode, stream_exchange_capture_mode);
-
-COMMON_AS(NEEDS_DRIVER, EventDestroy, event_destroy);
-COMMON_AS(NEEDS_CONTEXT, EventRecord, event_record);
-COMMON_AS(NEEDS_CONTEXT, EventRecordWithFlags, event_record);
-COMMON_AS(NEEDS_DRIVER, EventQuery, event_synchronize);
-COMMON_AS(NEEDS_DRIVER, EventSynchronize, event_synchronize);
-COMMON_AS(NEEDS_DRIVER, EventElapsedTime, event_elapsed);
-COMMON_AS(NEEDS_DRIVER, EventElapsedTime_v2, event_elapsed);
-
-/* No profiler is attached, and nothing is ever logged. */
-static int succeed(void)
+FAKE(NEEDS_CONTEXT,
+     EVERY(cudaStreamCreateWithPriority, cuStreamCreateWithPriority, hipStreamCreateWithPriority),
+     struct stream **stream, unsigned flags, int priority)
 {
-    return STATUS_SUCCESS;
+    return stream_create(stream, flags, priority);
 }
 
-COMMON_AS(NEEDS_CONTEXT, ProfilerStart, succeed);
-COMMON_AS(NEEDS_CONTEXT, ProfilerStop, succeed);
-COMMON_AS(NEEDS_NOTHING, LogsRegisterCallback, succeed);
-COMMON_AS(NEEDS_NOTHING, LogsUnregisterCallback, succeed);
+FAKE(NEEDS_DRIVER, EVERY(cudaStreamDestroy, cuStreamDestroy, hipStreamDestroy),
+     struct stream *stream)
+{
+    return stream_destroy(stream);
+}
+
+#ifdef FRONT_CUDA
+FAKE_ALIAS(cuStreamDestroy_v2, cuStreamDestroy);
+#endif
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamSynchronize, cuStreamSynchronize, hipStreamSynchronize),
+     const struct stream *stream)
+{
+    return stream_synchronize(stream);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamQuery, cuStreamQuery, hipStreamQuery),
+     const struct stream *stream)
+{
+    return stream_query(stream);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamGetFlags, cuStreamGetFlags, hipStreamGetFlags),
+     const struct stream *stream, unsigned *flags)
+{
+    return stream_flags(stream, flags);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamGetPriority, cuStreamGetPriority, hipStreamGetPriority),
+     const struct stream *stream, int *priority)
+{
+    return stream_priority(stream, priority);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamGetId, cuStreamGetId, hipStreamGetId),
+     const struct stream *stream, uint64_t *id)
+{
+    return stream_id(stream, id);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamGetDevice, cuStreamGetDevice, hipStreamGetDevice),
+     const struct stream *stream, int *ordinal)
+{
+    return stream_ordinal(stream, ordinal);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamWaitEvent, cuStreamWaitEvent, hipStreamWaitEvent),
+     const struct stream *stream, struct event *event, UNUSED unsigned flags)
+{
+    return work_wait(stream, event);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamAddCallback, cuStreamAddCallback, hipStreamAddCallback),
+     const struct stream *stream, void (*function)(const struct stream *, int, void *), void *data,
+     UNUSED unsigned flags)
+{
+    return work_call_back(stream, function, data);
+}
+
+FAKE(NEEDS_CONTEXT,
+     EVERY(cudaStreamAttachMemAsync, cuStreamAttachMemAsync, hipStreamAttachMemAsync),
+     const struct stream *stream, UNUSED void *address, UNUSED size_t size, UNUSED unsigned flags)
+{
+    return work_attach(stream);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaLaunchHostFunc, cuLaunchHostFunc, hipLaunchHostFunc),
+     const struct stream *stream, void (*function)(void *), void *data)
+{
+    return work_call(stream, function, data);
+}
+
+FAKE(NEEDS_CONTEXT, EVERY(cudaStreamIsCapturing, cuStreamIsCapturing, hipStreamIsCapturing),
+     const struct stream *stream, int *status)
+{
+    return stream_capture_status(stream, status);
+}
+
+/* The other outputs are written only during a capture. */
+#if defined FRONT_CUDART && FRONT_MAJOR >= 13
+FAKE(NEEDS_CONTEXT, cudaStreamGetCaptureInfo, const struct stream *stream, int *status,
+     UNUSED uint64_t *id, UNUSED void *graph, UNUSED void *nodes, UNUSED void *edges,
+     UNUSED size_t *count)
+{
+    return stream_capture_status(stream, status);
+}
+#else
+FAKE(NEEDS_CONTEXT,
+     EVERY(cudaStreamGetCaptureInfo, cuStreamGetCaptureInfo, hipStreamGetCaptureInfo),
+     const struct stream *stream, int *status, UNUSED uint64_t *id)
+{
+    return stream_capture_status(stream, status);
+}
+#endif
+
+FAKE(NEEDS_CONTEXT,
+     EVERY(cudaStreamGetCaptureInfo_v2, cuStreamGetCaptureInfo_v2, hipStreamGetCaptureInfo_v2),
+     const struct stream *stream, int *status, UNUSED uint64_t *id, UNUSED void *graph,
+     UNUSED void *nodes, UNUSED size_t *count)
+{
+    return stream_capture_status(stream, status);
+}
+
+#ifndef FRONT_HIP
+FAKE(NEEDS_CONTEXT, CUDA_ONLY(cudaStreamGetCaptureInfo_v3, cuStreamGetCaptureInfo_v3),
+     const struct stream *stream, int *status, UNUSED uint64_t *id, UNUSED void *graph,
+     UNUSED void *nodes, UNUSED void *edges, UNUSED size_t *count)
+{
+    return stream_capture_status(stream, status);
+}
+#endif
+
+FAKE(NEEDS_DRIVER,
+     EVERY(cudaThreadExchangeStreamCaptureMode, cuThreadExchangeStreamCaptureMode,
+           hipThreadExchangeStreamCaptureMode),
+     int *mode)
+{
+    return stream_exchange_capture_mode(mode);
+}

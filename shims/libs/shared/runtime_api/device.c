@@ -1,46 +1,91 @@
 /* Choosing a device, and its settings. */
 #include "shims/libs/shared/runtime_api/runtime.h"
+#include "shims/model/lifetime.h"
 #include "shims/model/memory.h"
 
-RUNTIME(NEEDS_DRIVER, SetDevice, int ordinal)
+FAKE(NEEDS_DRIVER, RUNTIMES(cudaSetDevice, hipSetDevice), int ordinal)
 {
     struct context *context;
-    int error = context_primary(RUNTIME_VENDOR, ordinal, &context);
+    int error = context_primary(FRONT_VENDOR, ordinal, &context);
 
     /* Since CUDA 12 this starts the context. HIP waits for the first use. */
-    if (error || (RUNTIME_IS_CUDA && (error = context_adopt(context))))
+    if (error || (FRONT_VENDOR == WORLD_NVIDIA && (error = context_adopt(context))))
         return error;
-    return context_set_current(RUNTIME_VENDOR, context);
+    return context_set_current(FRONT_VENDOR, context);
 }
 
-RUNTIME(NEEDS_DRIVER, DeviceReset, void)
+FAKE(NEEDS_DRIVER, RUNTIMES(cudaDeviceReset, hipDeviceReset), void)
 {
-    return context_reset(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR));
+    return context_reset(FRONT_VENDOR, context_ordinal(FRONT_VENDOR));
 }
 
-RUNTIME(NEEDS_DRIVER, SetDeviceFlags, unsigned flags)
+FAKE(NEEDS_DRIVER, RUNTIMES(cudaSetDeviceFlags, hipSetDeviceFlags), unsigned flags)
 {
-    return context_set_flags(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), flags);
+    return context_set_flags(FRONT_VENDOR, context_ordinal(FRONT_VENDOR), flags);
 }
 
-RUNTIME(NEEDS_DRIVER, GetDeviceFlags, unsigned *flags)
+FAKE(NEEDS_DRIVER, RUNTIMES(cudaGetDeviceFlags, hipGetDeviceFlags), unsigned *flags)
 {
     enum { MAP_HOST = 8 }; /* always on */
     struct context *context;
-    int error = context_primary(RUNTIME_VENDOR, context_ordinal(RUNTIME_VENDOR), &context);
+    int error = context_primary(FRONT_VENDOR, context_ordinal(FRONT_VENDOR), &context);
 
     if (error || !flags)
         return error ?: STATUS_INVALID_VALUE;
-    *flags = context->flags | (RUNTIME_IS_CUDA ? MAP_HOST : 0);
+    *flags = context->flags | (FRONT_VENDOR == WORLD_NVIDIA ? MAP_HOST : 0);
     return STATUS_SUCCESS;
 }
 
-RUNTIME_AS(NEEDS_DRIVER, GetDevice, (RUNTIME_IS_CUDA ? context_cuda_device : context_hip_device));
-RUNTIME_AS(NEEDS_CONTEXT, DeviceSynchronize, memory_synchronize);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceGetLimit, context_get_limit);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceSetLimit, context_set_limit);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceGetCacheConfig, context_get_cache_config);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceSetCacheConfig, context_set_cache_config);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceEnablePeerAccess, context_enable_peer);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceDisablePeerAccess, context_disable_peer);
-RUNTIME_AS(NEEDS_CONTEXT, DeviceGetStreamPriorityRange, stream_priority_range);
+FAKE(NEEDS_DRIVER, RUNTIMES(cudaGetDevice, hipGetDevice), int *ordinal)
+{
+    if (!ordinal)
+        return STATUS_INVALID_VALUE;
+    *ordinal = context_ordinal(FRONT_VENDOR);
+    return STATUS_SUCCESS;
+}
+
+#ifdef FRONT_HIP
+FAKE_ALIAS(hipCtxGetDevice, hipGetDevice);
+#endif
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceSynchronize, hipDeviceSynchronize), void)
+{
+    return memory_synchronize();
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceGetLimit, hipDeviceGetLimit), size_t *value, int limit)
+{
+    return context_get_limit(value, limit);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceSetLimit, hipDeviceSetLimit), int limit, size_t value)
+{
+    return context_set_limit(limit, value);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceGetCacheConfig, hipDeviceGetCacheConfig), int *config)
+{
+    return context_get_cache_config(config);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceSetCacheConfig, hipDeviceSetCacheConfig), int config)
+{
+    return context_set_cache_config(config);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceEnablePeerAccess, hipDeviceEnablePeerAccess), int peer,
+     unsigned flags)
+{
+    return context_enable_peer(peer, flags);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceDisablePeerAccess, hipDeviceDisablePeerAccess), int peer)
+{
+    return context_disable_peer(peer);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaDeviceGetStreamPriorityRange, hipDeviceGetStreamPriorityRange),
+     int *least, int *greatest)
+{
+    return stream_priority_range(least, greatest);
+}

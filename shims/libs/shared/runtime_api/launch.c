@@ -1,20 +1,22 @@
 /* A program's own kernels: how compiler-generated code registers and launches them. */
 #include "shims/libs/shared/runtime_api/runtime.h"
 
-REGISTRATION(struct module *, RegisterFatBinary, const void *wrapper)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaRegisterFatBinary, __hipRegisterFatBinary), const void *wrapper)
 {
     return module_register(wrapper);
 }
 
-REGISTRATION(void, UnregisterFatBinary, struct module *module)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaUnregisterFatBinary, __hipUnregisterFatBinary),
+     struct module *module)
 {
     module_unload(module);
 }
 
-REGISTRATION(void, RegisterFunction, struct module *module, const void *host, void *device,
-             const char *name)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaRegisterFunction, __hipRegisterFunction), struct module *module,
+     const void *host, UNUSED const char *symbol, const char *name, UNUSED int thread_limit,
+     UNUSED void *thread, UNUSED void *block, UNUSED void *block_size, UNUSED void *grid_size,
+     UNUSED int *warp_size)
 {
-    (void)device;
     module_register_kernel(module, host, name);
 }
 
@@ -25,8 +27,8 @@ static __thread struct pending {
     struct launch launches[DEEPEST_LAUNCH];
 } pending __attribute__((tls_model("global-dynamic")));
 
-REGISTRATION(int, PushCallConfiguration, struct dim3 grid, struct dim3 block, size_t shared,
-             const struct stream *stream)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaPushCallConfiguration, __hipPushCallConfiguration),
+     struct dim3 grid, struct dim3 block, size_t shared, const struct stream *stream)
 {
     if (pending.depth == DEEPEST_LAUNCH)
         return STATUS_OUT_OF_MEMORY;
@@ -35,8 +37,8 @@ REGISTRATION(int, PushCallConfiguration, struct dim3 grid, struct dim3 block, si
     return STATUS_SUCCESS;
 }
 
-REGISTRATION(int, PopCallConfiguration, struct dim3 *grid, struct dim3 *block, size_t *shared,
-             const struct stream **stream)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaPopCallConfiguration, __hipPopCallConfiguration),
+     struct dim3 *grid, struct dim3 *block, size_t *shared, const struct stream **stream)
 {
     if (!pending.depth)
         return STATUS_MISSING_CONFIGURATION;
@@ -56,40 +58,41 @@ int runtime_kernel(struct symbol **kernel, const void *function)
     return *kernel ? STATUS_SUCCESS : STATUS_INVALID_DEVICE_FUNCTION;
 }
 
-static int check_launch(const void *function, const struct launch *launch)
+int runtime_launch(const void *function, const struct launch *launch)
 {
     struct symbol *kernel;
-    int error = runtime_kernel(&kernel, function) ?: kernel_launch(kernel, launch);
+    int error = runtime_kernel(&kernel, function) ?: work_launch(kernel, launch);
 
     return error == STATUS_NO_IMAGE ? runtime_no_image_error() : error;
 }
 
-int runtime_launch_kernel(const void *function, struct dim3 grid, struct dim3 block,
-                          void **arguments, size_t shared, const struct stream *stream)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaLaunchKernel, hipLaunchKernel), const void *function,
+     struct dim3 grid, struct dim3 block, UNUSED void **arguments, size_t shared,
+     const struct stream *stream)
 {
-    (void)arguments;
-    return check_launch(function, &(struct launch){grid, block, shared, stream, false, {0}});
+    return runtime_launch(function, &(struct launch){grid, block, shared, stream, false, {0}});
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, LaunchKernel, runtime_launch_kernel);
-
-RUNTIME(NEEDS_CONTEXT, LaunchCooperativeKernel, const void *function, struct dim3 grid,
-        struct dim3 block, void **arguments, size_t shared, const struct stream *stream)
+/* HIP alone takes the shared memory as 32 bits. */
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaLaunchCooperativeKernel, hipLaunchCooperativeKernel),
+     const void *function, struct dim3 grid, struct dim3 block, UNUSED void **arguments,
+     RUNTIMES(size_t, unsigned) shared, const struct stream *stream)
 {
-    (void)arguments;
-    return check_launch(function, &(struct launch){grid, block, shared, stream, true, {0}});
+    return runtime_launch(function, &(struct launch){grid, block, shared, stream, true, {0}});
 }
 
-RUNTIME(NEEDS_CONTEXT, LaunchKernelExC, const struct launch_config *config, const void *function)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaLaunchKernelExC, hipLaunchKernelExC),
+     const struct launch_config *config, const void *function, UNUSED void **arguments)
 {
     struct launch launch;
 
     return kernel_read_config(&launch, config, KERNEL_RUNTIME_CONFIG)
-               ?: check_launch(function, &launch);
+               ?: runtime_launch(function, &launch);
 }
 
-RUNTIME(NEEDS_CONTEXT, OccupancyMaxActiveClusters, int *clusters, const void *function,
-        const struct launch_config *config)
+#ifdef FRONT_CUDART
+FAKE(NEEDS_CONTEXT, cudaOccupancyMaxActiveClusters, int *clusters, const void *function,
+     const struct launch_config *config)
 {
     struct launch launch;
     struct symbol *kernel;
@@ -98,14 +101,17 @@ RUNTIME(NEEDS_CONTEXT, OccupancyMaxActiveClusters, int *clusters, const void *fu
         ?: kernel_cluster_occupancy(clusters, kernel, &launch);
 }
 
-RUNTIME(NEEDS_CONTEXT, OccupancyMaxPotentialClusterSize, int *size, const void *function)
+FAKE(NEEDS_CONTEXT, cudaOccupancyMaxPotentialClusterSize, int *size, const void *function,
+     UNUSED const struct launch_config *config)
 {
     struct symbol *kernel;
 
     return runtime_kernel(&kernel, function) ?: kernel_largest_cluster(size, kernel);
 }
+#endif
 
-RUNTIME(NEEDS_CONTEXT, FuncSetAttribute, const void *function, int attribute, int value)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaFuncSetAttribute, hipFuncSetAttribute), const void *function,
+     int attribute, int value)
 {
     struct symbol *kernel;
 
@@ -120,10 +126,17 @@ static int accept_setting(const void *function)
     return runtime_kernel(&kernel, function) ?: kernel_attributes(kernel, values);
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, FuncSetCacheConfig, accept_setting);
-RUNTIME_AS(NEEDS_CONTEXT, FuncSetSharedMemConfig, accept_setting);
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaFuncSetCacheConfig, hipFuncSetCacheConfig), const void *function,
+     UNUSED int config)
+{
+    return accept_setting(function);
+}
 
-RUNTIME(NEEDS_CONTEXT, GetFuncBySymbol, struct symbol **kernel, const void *function)
+FAKE_ALIAS(RUNTIMES(cudaFuncSetSharedMemConfig, hipFuncSetSharedMemConfig),
+           RUNTIMES(cudaFuncSetCacheConfig, hipFuncSetCacheConfig));
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaGetFuncBySymbol, hipGetFuncBySymbol), struct symbol **kernel,
+     const void *function)
 {
     if (!kernel)
         return STATUS_INVALID_VALUE;
@@ -138,5 +151,18 @@ static int occupancy(int *blocks, const void *function, int block_size, size_t s
                ?: kernel_occupancy(blocks, kernel, block_size, shared);
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, OccupancyMaxActiveBlocksPerMultiprocessor, occupancy);
-RUNTIME_AS(NEEDS_CONTEXT, OccupancyMaxActiveBlocksPerMultiprocessorWithFlags, occupancy);
+FAKE(NEEDS_CONTEXT,
+     RUNTIMES(cudaOccupancyMaxActiveBlocksPerMultiprocessor,
+              hipOccupancyMaxActiveBlocksPerMultiprocessor),
+     int *blocks, const void *function, int block_size, size_t shared)
+{
+    return occupancy(blocks, function, block_size, shared);
+}
+
+FAKE(NEEDS_CONTEXT,
+     RUNTIMES(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+              hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags),
+     int *blocks, const void *function, int block_size, size_t shared, UNUSED unsigned flags)
+{
+    return occupancy(blocks, function, block_size, shared);
+}

@@ -1,11 +1,10 @@
 /* A program's __device__ and __constant__ variables. */
 #include "shims/libs/shared/runtime_api/runtime.h"
-#include "shims/model/memory.h"
 
-REGISTRATION(void, RegisterVar, struct module *module, const void *host, void *device,
-             const char *name, int external, size_t size)
+FAKE(NEEDS_NOTHING, RUNTIMES(__cudaRegisterVar, __hipRegisterVar), struct module *module,
+     const void *host, UNUSED void *device, const char *name, UNUSED int external, size_t size,
+     UNUSED int constant, UNUSED int global)
 {
-    (void)device, (void)external;
     module_register_variable(module, host, name, size);
 }
 
@@ -22,12 +21,13 @@ static int locate(char **address, const void *host, size_t offset, size_t size)
     return STATUS_SUCCESS;
 }
 
-RUNTIME(NEEDS_CONTEXT, GetSymbolAddress, char **address, const void *host)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaGetSymbolAddress, hipGetSymbolAddress), char **address,
+     const void *host)
 {
     return locate(address, host, 0, 0);
 }
 
-RUNTIME(NEEDS_CONTEXT, GetSymbolSize, size_t *size, const void *host)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaGetSymbolSize, hipGetSymbolSize), size_t *size, const void *host)
 {
     const struct symbol *variable = module_registered(host, false);
 
@@ -37,35 +37,47 @@ RUNTIME(NEEDS_CONTEXT, GetSymbolSize, size_t *size, const void *host)
     return STATUS_SUCCESS;
 }
 
-static int copy_to(const void *host, const void *from, size_t size, size_t offset, int direction)
+static int copy_to(const void *host, const void *from, size_t size, size_t offset, int direction,
+                   const struct stream *stream)
 {
     char *address;
 
     if (direction == MEMORY_HOST_TO_HOST || direction == MEMORY_DEVICE_TO_HOST)
         return STATUS_INVALID_DIRECTION;
-    return locate(&address, host, offset, size) ?: memory_copy(address, from, size, direction);
+    return locate(&address, host, offset, size)
+               ?: work_copy(stream, address, from, size, direction);
 }
 
-static int copy_from(void *to, const void *host, size_t size, size_t offset, int direction)
+static int copy_from(void *to, const void *host, size_t size, size_t offset, int direction,
+                     const struct stream *stream)
 {
     char *address;
 
     if (direction == MEMORY_HOST_TO_HOST || direction == MEMORY_HOST_TO_DEVICE)
         return STATUS_INVALID_DIRECTION;
-    return locate(&address, host, offset, size) ?: memory_copy(to, address, size, direction);
+    return locate(&address, host, offset, size) ?: work_copy(stream, to, address, size, direction);
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, MemcpyToSymbol, copy_to);
-RUNTIME_AS(NEEDS_CONTEXT, MemcpyFromSymbol, copy_from);
-
-RUNTIME(NEEDS_CONTEXT, MemcpyToSymbolAsync, const void *host, const void *from, size_t size,
-        size_t offset, int direction, const struct stream *stream)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpyToSymbol, hipMemcpyToSymbol), const void *host,
+     const void *from, size_t size, size_t offset, int direction)
 {
-    return stream_check(stream) ?: copy_to(host, from, size, offset, direction);
+    return copy_to(host, from, size, offset, direction, NULL);
 }
 
-RUNTIME(NEEDS_CONTEXT, MemcpyFromSymbolAsync, void *to, const void *host, size_t size,
-        size_t offset, int direction, const struct stream *stream)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpyFromSymbol, hipMemcpyFromSymbol), void *to, const void *host,
+     size_t size, size_t offset, int direction)
 {
-    return stream_check(stream) ?: copy_from(to, host, size, offset, direction);
+    return copy_from(to, host, size, offset, direction, NULL);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpyToSymbolAsync, hipMemcpyToSymbolAsync), const void *host,
+     const void *from, size_t size, size_t offset, int direction, const struct stream *stream)
+{
+    return copy_to(host, from, size, offset, direction, stream);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpyFromSymbolAsync, hipMemcpyFromSymbolAsync), void *to,
+     const void *host, size_t size, size_t offset, int direction, const struct stream *stream)
+{
+    return copy_from(to, host, size, offset, direction, stream);
 }

@@ -1,8 +1,7 @@
 /* Pitched memory in three dimensions. */
 #include "shims/libs/shared/runtime_api/runtime.h"
-#include "shims/model/memory.h"
 
-struct pitched {
+struct pitched_ptr {
     void *base;
     size_t pitch, width, height;
 };
@@ -10,18 +9,19 @@ struct pitched {
 struct side {
     const void *array; /* nothing here makes one */
     size_t x, y, z;
-    struct pitched memory;
+    struct pitched_ptr memory;
 };
 
 struct copy {
     struct side from, to;
-    struct memory_extent extent;
+    struct extent extent;
     int direction;
 };
 
-RUNTIME(NEEDS_CONTEXT, Malloc3D, struct pitched *out, struct memory_extent extent)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMalloc3D, hipMalloc3D), struct pitched_ptr *out,
+     struct extent extent)
 {
-    struct pitched made = {.width = extent.width, .height = extent.height};
+    struct pitched_ptr made = {.width = extent.width, .height = extent.height};
     size_t rows;
 
     if (!out)
@@ -34,22 +34,24 @@ RUNTIME(NEEDS_CONTEXT, Malloc3D, struct pitched *out, struct memory_extent exten
     return error;
 }
 
-static int fill_box(struct pitched to, int value, struct memory_extent extent)
+static int fill_box(struct pitched_ptr to, int value, struct extent extent,
+                    const struct stream *stream)
 {
-    int error = STATUS_SUCCESS;
-
-    for (size_t z = 0; !error && extent.width && extent.height && z < extent.depth; z++)
-        error = memory_fill_rows((char *)to.base + z * to.height * to.pitch, to.pitch, value,
-                                 extent.width, extent.height, 1);
-    return error;
+    return work_fill_box(
+        stream, (struct transfer_fill){
+                    {.base = to.base, .pitch = to.pitch, .height = to.height}, extent, value, 1});
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, Memset3D, fill_box);
-
-RUNTIME(NEEDS_CONTEXT, Memset3DAsync, struct pitched to, int value, struct memory_extent extent,
-        const struct stream *stream)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemset3D, hipMemset3D), struct pitched_ptr to, int value,
+     struct extent extent)
 {
-    return stream_check(stream) ?: fill_box(to, value, extent);
+    return fill_box(to, value, extent, NULL);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemset3DAsync, hipMemset3DAsync), struct pitched_ptr to, int value,
+     struct extent extent, const struct stream *stream)
+{
+    return fill_box(to, value, extent, stream);
 }
 
 static struct memory_box box(const struct side *side)
@@ -58,19 +60,23 @@ static struct memory_box box(const struct side *side)
         side->memory.base, side->memory.pitch, side->memory.height, side->x, side->y, side->z};
 }
 
-static int copy_box(const struct copy *copy)
+static int copy_box(const struct copy *copy, const struct stream *stream)
 {
     if (!copy || copy->to.array || copy->from.array)
         return STATUS_INVALID_VALUE;
     if (copy->extent.width > copy->to.memory.pitch || copy->extent.width > copy->from.memory.pitch)
         return STATUS_INVALID_PITCH;
-    struct memory_box to = box(&copy->to), from = box(&copy->from);
-    return memory_copy_box(&to, &from, copy->extent, copy->direction);
+    return work_copy_box(stream, (struct transfer_copy){box(&copy->to), box(&copy->from),
+                                                        copy->extent, copy->direction});
 }
 
-RUNTIME_AS(NEEDS_CONTEXT, Memcpy3D, copy_box);
-
-RUNTIME(NEEDS_CONTEXT, Memcpy3DAsync, const struct copy *copy, const struct stream *stream)
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpy3D, hipMemcpy3D), const struct copy *copy)
 {
-    return stream_check(stream) ?: copy_box(copy);
+    return copy_box(copy, NULL);
+}
+
+FAKE(NEEDS_CONTEXT, RUNTIMES(cudaMemcpy3DAsync, hipMemcpy3DAsync), const struct copy *copy,
+     const struct stream *stream)
+{
+    return copy_box(copy, stream);
 }

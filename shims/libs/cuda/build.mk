@@ -1,0 +1,1 @@
+cuda_SHARES := every_api driver_api

@@ -1,0 +1,1 @@
+hip_SHARES := every_api runtime_api driver_api

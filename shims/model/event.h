@@ -1,0 +1,15 @@
+/* Events. Functions return an enum status. */
+#pragma once
+
+#include "shims/model/context.h"
+
+struct event;
+
+CORE_EXPORT int event_create(struct event **event, unsigned flags);
+CORE_EXPORT int event_destroy(struct event *event);
+CORE_EXPORT int event_synchronize(const struct event *event);
+CORE_EXPORT int event_elapsed(float *milliseconds, const struct event *start,
+                              const struct event *end);
+
+/* For the model itself: a stream of this context has reached the event. */
+int event_record(struct event *event, const struct context *context);

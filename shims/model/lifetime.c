@@ -1,0 +1,77 @@
+/* Creates and ends contexts, and frees what they hold. */
+#include "shims/model/lifetime.h"
+
+#include "shims/model/memory.h"
+#include "shims/model/process.h"
+#include "shims/model/usage.h"
+
+/* Needs the process lock. */
+static void deactivate(struct context *context)
+{
+    if (!atomic_exchange(&context->active, false))
+        return;
+    memory_free_context(context);
+    usage_count_context(platform_index(context->vendor, context->ordinal), -1);
+    context->peers = context->cache_config = 0;
+}
+
+int context_release(enum world_vendor vendor, int ordinal)
+{
+    struct context *primary;
+    int error = context_primary(vendor, ordinal, &primary);
+    PROCESS_LOCKED;
+
+    if (error || !primary->retains)
+        return error ?: STATUS_INVALID_CONTEXT;
+    if (--primary->retains == 0) {
+        primary->adopted = false;
+        deactivate(primary);
+    }
+    return STATUS_SUCCESS;
+}
+
+int context_reset(enum world_vendor vendor, int ordinal)
+{
+    struct context *primary;
+    int error = context_primary(vendor, ordinal, &primary);
+    PROCESS_LOCKED;
+
+    if (!error)
+        deactivate(primary);
+    return error;
+}
+
+int context_create(enum world_vendor vendor, struct context **context, unsigned flags, int ordinal)
+{
+    const struct world_device *device;
+    int error = context ? platform_device(vendor, ordinal, &device) : STATUS_INVALID_VALUE;
+
+    if (error)
+        return error;
+    process_lock();
+    struct context *made = context_new(vendor, ordinal, false);
+    process_unlock();
+    if (!made)
+        return STATUS_OUT_OF_MEMORY;
+    made->flags = flags;
+    error = context_activate(made) ?: context_push(made);
+    if (error)
+        context_destroy(made);
+    else
+        *context = made;
+    return error;
+}
+
+int context_destroy(struct context *context)
+{
+    if (!context)
+        return STATUS_INVALID_VALUE;
+    if (!handle_is(context, HANDLE_CONTEXT) || context->primary)
+        return STATUS_INVALID_CONTEXT;
+    if (this_thread.current[context->vendor] == context)
+        context_pop(context->vendor, NULL);
+    PROCESS_LOCKED;
+    deactivate(context);
+    handle_free(context);
+    return STATUS_SUCCESS;
+}

@@ -1,0 +1,208 @@
+/* Describes work, and does it. */
+#include "shims/model/work.h"
+
+#include "shims/model/process.h"
+
+/* All that is needed to do it later, too. */
+struct work {
+    enum {
+        COPY,
+        FILL,
+        ALLOCATE,
+        FREE,
+        PREFETCH,
+        ATTACH,
+        LAUNCH,
+        CALL,
+        CALL_BACK,
+        RECORD,
+        WAIT
+    } kind;
+    union {
+        struct transfer_copy copy;
+        struct transfer_fill fill;
+        struct {
+            void **pointer;
+            size_t size;
+            const struct pool *pool; /* or NULL */
+        } allocation;
+        struct {
+            void *address;
+            size_t size;
+        } range;
+        const struct symbol *kernel;
+        struct {
+            void (*function)(void *);
+            void (*callback)(const struct stream *, int, void *);
+            void *data;
+        } call;
+        struct event *event;
+    };
+};
+
+static void skip(const struct symbol *kernel)
+{
+    PROCESS_LOCKED;
+
+    skipped_launch(kernel->name);
+}
+
+static int perform(const struct work *work, const struct stream *stream, struct context *context)
+{
+    switch (work->kind) {
+    case COPY:
+        return transfer_copy(&work->copy);
+    case FILL:
+        return transfer_fill(&work->fill);
+    case ALLOCATE:
+        if (work->allocation.pool)
+            return pool_allocate(work->allocation.pointer, work->allocation.size,
+                                 work->allocation.pool);
+        return memory_allocate_in(work->allocation.pointer, work->allocation.size, context);
+    case FREE:
+        return memory_free(work->range.address);
+    case PREFETCH:
+        return memory_advise(work->range.address, work->range.size);
+    case RECORD:
+        return event_record(work->event, context);
+    case LAUNCH:
+        skip(work->kernel);
+        break;
+    case CALL:
+        work->call.function(work->call.data);
+        break;
+    case CALL_BACK:
+        work->call.callback(stream, STATUS_SUCCESS, work->call.data);
+        break;
+    case ATTACH:
+    case WAIT:
+        break;
+    }
+    return STATUS_SUCCESS;
+}
+
+/* All work on a stream passes here. */
+static int submit(const struct stream *stream, const struct work *work)
+{
+    struct context *context;
+
+    return stream_admit(stream, &context) ?: perform(work, stream, context);
+}
+
+int work_copy(const struct stream *stream, void *to, const void *from, size_t size,
+              enum memory_direction direction)
+{
+    const struct transfer_copy copy = {
+        {.base = to}, {.base = (char *)from}, {size, 1, 1}, direction};
+
+    return submit(stream, &(struct work){COPY, .copy = copy});
+}
+
+int work_copy_rows(const struct stream *stream, void *to, size_t to_pitch, const void *from,
+                   size_t from_pitch, size_t width, size_t height, enum memory_direction direction)
+{
+    if (width > to_pitch || width > from_pitch)
+        return STATUS_INVALID_PITCH;
+    return work_copy_box(stream, (struct transfer_copy){{.base = to, .pitch = to_pitch},
+                                                        {.base = (char *)from, .pitch = from_pitch},
+                                                        {width, height, 1},
+                                                        direction});
+}
+
+static bool holds(const struct memory_box *box, struct extent extent)
+{
+    return box->x + extent.width <= box->pitch &&
+           (box->z + extent.depth <= 1 || box->y + extent.height <= box->height);
+}
+
+int work_copy_box(const struct stream *stream, struct transfer_copy copy)
+{
+    if (!copy.extent.width || !copy.extent.height)
+        copy.extent = (struct extent){0};
+    else if (!holds(&copy.to, copy.extent) || !holds(&copy.from, copy.extent))
+        return STATUS_INVALID_VALUE;
+    return submit(stream, &(struct work){COPY, .copy = copy});
+}
+
+int work_fill(const struct stream *stream, void *to, unsigned value, size_t count, unsigned element)
+{
+    return submit(stream,
+                  &(struct work){FILL, .fill = {{.base = to}, {count, 1, 1}, value, element}});
+}
+
+int work_fill_rows(const struct stream *stream, void *to, size_t pitch, unsigned value,
+                   size_t count, size_t height, unsigned element)
+{
+    return work_fill_box(
+        stream,
+        (struct transfer_fill){{.base = to, .pitch = pitch}, {count, height, 1}, value, element});
+}
+
+int work_fill_box(const struct stream *stream, struct transfer_fill fill)
+{
+    if (!fill.extent.width || !fill.extent.depth)
+        fill.extent = (struct extent){0};
+    else if (fill.extent.height > 1 && fill.extent.width > fill.to.pitch / fill.element)
+        return STATUS_INVALID_VALUE;
+    return submit(stream, &(struct work){FILL, .fill = fill});
+}
+
+int work_allocate(const struct stream *stream, void **pointer, size_t size)
+{
+    return submit(stream, &(struct work){ALLOCATE, .allocation = {pointer, size, NULL}});
+}
+
+int work_allocate_from(const struct stream *stream, void **pointer, size_t size,
+                       const struct pool *pool)
+{
+    return pool_check(pool)
+               ?: submit(stream, &(struct work){ALLOCATE, .allocation = {pointer, size, pool}});
+}
+
+int work_free(const struct stream *stream, void *pointer)
+{
+    return submit(stream, &(struct work){FREE, .range = {pointer, 0}});
+}
+
+int work_prefetch(const struct stream *stream, const void *address, size_t size)
+{
+    return submit(stream, &(struct work){PREFETCH, .range = {(void *)address, size}});
+}
+
+int work_attach(const struct stream *stream)
+{
+    return submit(stream, &(struct work){.kind = ATTACH});
+}
+
+int work_launch(const struct symbol *kernel, const struct launch *launch)
+{
+    return kernel_check_launch(kernel, launch)
+               ?: submit(launch->stream, &(struct work){LAUNCH, .kernel = kernel});
+}
+
+int work_call(const struct stream *stream, void (*function)(void *), void *data)
+{
+    if (!function)
+        return STATUS_INVALID_VALUE;
+    return submit(stream, &(struct work){CALL, .call = {function, NULL, data}});
+}
+
+int work_call_back(const struct stream *stream,
+                   void (*function)(const struct stream *, int, void *), void *data)
+{
+    if (!function)
+        return STATUS_INVALID_VALUE;
+    return submit(stream, &(struct work){CALL_BACK, .call = {NULL, function, data}});
+}
+
+int work_record(const struct stream *stream, struct event *event)
+{
+    return submit(stream, &(struct work){RECORD, .event = event});
+}
+
+int work_wait(const struct stream *stream, struct event *event)
+{
+    if (!handle_is(event, HANDLE_EVENT))
+        return STATUS_INVALID_HANDLE;
+    return submit(stream, &(struct work){WAIT, .event = event});
+}

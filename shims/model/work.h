@@ -1,0 +1,44 @@
+/* The one way onto a stream. Each function checks what it is asked, describes it as a piece of
+ * work, and submits that. All work is done by the time that its call returns. A call that takes no
+ * stream passes NULL, the default one. Functions return an enum status, and need an admitted
+ * context. */
+#pragma once
+
+#include "shims/model/event.h"
+#include "shims/model/kernel.h"
+#include "shims/model/pool.h"
+#include "shims/model/transfer.h"
+
+CORE_EXPORT int work_copy(const struct stream *stream, void *to, const void *from, size_t size,
+                          enum memory_direction direction);
+CORE_EXPORT int work_copy_rows(const struct stream *stream, void *to, size_t to_pitch,
+                               const void *from, size_t from_pitch, size_t width, size_t height,
+                               enum memory_direction direction);
+CORE_EXPORT int work_copy_box(const struct stream *stream, struct transfer_copy copy);
+
+/* These write `count` elements of `element` bytes: 1, 2 or 4. */
+CORE_EXPORT int work_fill(const struct stream *stream, void *to, unsigned value, size_t count,
+                          unsigned element);
+CORE_EXPORT int work_fill_rows(const struct stream *stream, void *to, size_t pitch, unsigned value,
+                               size_t count, size_t height, unsigned element);
+CORE_EXPORT int work_fill_box(const struct stream *stream, struct transfer_fill fill);
+
+CORE_EXPORT int work_allocate(const struct stream *stream, void **pointer, size_t size);
+CORE_EXPORT int work_allocate_from(const struct stream *stream, void **pointer, size_t size,
+                                   const struct pool *pool);
+CORE_EXPORT int work_free(const struct stream *stream, void *pointer);
+
+/* Neither changes anything here. */
+CORE_EXPORT int work_prefetch(const struct stream *stream, const void *address, size_t size);
+CORE_EXPORT int work_attach(const struct stream *stream);
+
+/* On the launch's own stream. The kernel is skipped. Gives STATUS_INVALID_CONFIGURATION for
+ * dimensions that the device cannot take. */
+CORE_EXPORT int work_launch(const struct symbol *kernel, const struct launch *launch);
+
+CORE_EXPORT int work_call(const struct stream *stream, void (*function)(void *), void *data);
+CORE_EXPORT int work_call_back(const struct stream *stream,
+                               void (*function)(const struct stream *, int, void *), void *data);
+
+CORE_EXPORT int work_record(const struct stream *stream, struct event *event);
+CORE_EXPORT int work_wait(const struct stream *stream, struct event *event);

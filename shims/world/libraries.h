@@ -1,0 +1,55 @@
+/* The table of faked libraries, libraries.def. Everything is static data. */
+#pragma once
+
+#include "shims/world/api.h"
+#include "shims/world/status.h"
+
+enum world_vendor { WORLD_NVIDIA, WORLD_AMD, VENDOR_COUNT };
+
+enum presence {
+    PRESENCE_RUNTIME,   /* always, installed or not: programs bring their vendor's runtime along */
+    PRESENCE_DRIVER,    /* exactly where the machine has its vendor's driver */
+    PRESENCE_INSTALLED, /* in place of a copy that the program would have loaded */
+    PRESENCE_INSTALLED_WITH_DRIVER, /* likewise, but without the driver that copy itself loads */
+};
+
+struct library {
+    char name[24], prefix[24];
+    enum world_vendor vendor;
+    enum presence presence;
+    struct {
+        bool are_same; /* as enum status, so that there are no others */
+        int not_supported, invalid_value, out_of_memory, not_initialised, other;
+    } codes;
+};
+
+/* One soname of a library. */
+struct fake {
+    char soname[48], stem[48]; /* libcudart.so.13 and libcudart.so */
+    char file[56];             /* within the install folder */
+    enum api api;
+    int major;
+};
+
+const struct library *library_of(enum api api);
+
+/* Every library's fakes, each one's oldest first. NULL past the last. */
+const struct fake *library_fake(unsigned index);
+
+/* The fake of the library whose stem starts a file's name, whatever its version; or NULL. */
+const struct fake *library_named_like(const char *name);
+
+/* The library that is a vendor's runtime. */
+enum api library_runtime(enum world_vendor vendor);
+
+/* What a library returns for one of the model's results. */
+int library_code(enum api api, enum status status);
+
+/* Whether a program has the fake or nothing, and never needs a copy of its own. */
+static inline bool library_is_supplied(enum api api)
+{
+    return library_of(api)->presence <= PRESENCE_DRIVER;
+}
+
+/* Writes "5, 6 and 7". Returns `out`. */
+char *library_majors(enum api api, char out[64]);

@@ -1,0 +1,92 @@
+/* Reads the states that decide what exists. The audit module links it, so it needs little of libc.
+ */
+#include "shims/world/presence.h"
+
+#include <string.h>
+
+static bool has_gpu(const struct world_machine *machine, enum world_vendor vendor)
+{
+    for (uint32_t index = 0; index < machine->gpu_count; index++)
+        if (machine->devices[index].vendor == vendor)
+            return true;
+    return false;
+}
+
+static bool has_driver(enum world_vendor vendor, const struct world_machine *machine,
+                       const struct world_faults *faults)
+{
+    if (vendor == WORLD_NVIDIA)
+        return world_driver(machine, faults);
+    return has_gpu(machine, vendor) && !faults->states.no_driver;
+}
+
+enum presence_answer presence_of_library(enum api api, const struct world_machine *machine,
+                                         const struct world_faults *faults)
+{
+    const struct library *library = library_of(api);
+    bool driver = has_driver(library->vendor, machine, faults);
+    bool stubs = faults->states.stubs && library->vendor == WORLD_NVIDIA;
+
+    if (faults->states.absent[api] || (library->presence == PRESENCE_DRIVER && !driver && !stubs))
+        return PRESENCE_ABSENT;
+    return library->presence == PRESENCE_INSTALLED_WITH_DRIVER && !driver ? PRESENCE_REAL
+                                                                          : PRESENCE_FAKED;
+}
+
+int presence_find_missing(const struct world_missing *missing, const char *name)
+{
+    for (unsigned i = 0; i < missing->count && i < WORLD_MAX_MISSING; i++)
+        if (strcmp(name, missing->names[i]) == 0)
+            return i;
+    return -1;
+}
+
+bool presence_of_fake(const struct fake *fake, const struct world_machine *machine,
+                      const struct world_faults *faults)
+{
+    return presence_of_library(fake->api, machine, faults) == PRESENCE_FAKED &&
+           presence_find_missing(&faults->missing[WORLD_LIBRARIES], fake->soname) < 0;
+}
+
+/* Only for a suggestion, so a name may be lost or kept twice. */
+static void remember(struct world_asked *asked, const char *name)
+{
+    size_t size = strlen(name) + 1;
+
+    for (unsigned i = 0; i < asked->count && i < WORLD_MAX_ASKED; i++)
+        if (strcmp(name, asked->libraries[i]) == 0)
+            return;
+    unsigned index = size <= sizeof asked->libraries[0] && strncmp(name, "lib", 3) == 0
+                         ? asked->count++
+                         : WORLD_MAX_ASKED;
+    if (index < WORLD_MAX_ASKED)
+        memcpy(asked->libraries[index], name, size);
+}
+
+bool presence_ask(struct world *world, enum world_missing_kind kind, const char *name)
+{
+    const struct world_missing *missing = &world_faults(world)->missing[kind];
+    int index = presence_find_missing(missing, name);
+
+    if (index >= 0)
+        world->asked.missed[kind] |= 1U << index;
+    else if (missing->count && kind == WORLD_LIBRARIES)
+        remember(&world->asked, name);
+    return index >= 0;
+}
+
+/* nvidia-smi comes with the driver. The others come with a toolkit, so they outlive the driver and
+ * report that it is gone. */
+bool presence_of_tool(const char *name, const struct world_machine *machine,
+                      const struct world_faults *faults)
+{
+    enum { FIRST_JETSON_WITH_SMI = 12000 }; /* JetPack 6 */
+
+    if (strcmp(name, "nvptx-arch") == 0)
+        return has_gpu(machine, WORLD_NVIDIA);
+    if (strcmp(name, "nvidia-smi") != 0)
+        return has_gpu(machine, WORLD_AMD);
+    bool jetson = machine->gpu_count && (machine->devices[0].flags & WORLD_TEGRA);
+    return !faults->states.stubs &&
+           world_driver(machine, faults) >= (jetson ? FIRST_JETSON_WITH_SMI : 1);
+}

@@ -53,6 +53,8 @@ int main(int argc, char **argv)
 #ifdef LINKED
     if (argc == 1)
         return print_count(cudaGetDeviceCount);
+    if (strcmp(argv[1], "first") == 0)
+        print_count(cudaGetDeviceCount);
     if (strcmp(argv[1], "overflow") == 0) {
         int *small = malloc(sizeof *small);
         int beyond = ((volatile int *)small)[argc - 1];

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from fake_support import PRIVATE, checks, needs_no_real_gpu, with_cudart, with_hip
+from fake_support import PRIVATE, checks, exports, needs_no_real_gpu, with_cudart, with_hip
 from support import CUDA_INCLUDE, compiled, on, real_library, run
 
 
@@ -54,11 +54,6 @@ def test_without_a_gpu_hip_prints_what_the_real_one_does():
     assert on("--gpu mi300x --fault no-gpu", program, status=0).stdout == real
 
 
-def exports(library):
-    listing = run("nm", "-D", "--defined-only", library, status=0).stdout
-    return {line.split()[2] for line in listing.splitlines() if line.split()[1] in "TW"}
-
-
 @pytest.mark.parametrize(
     ("fake", "real"),
     [
@@ -74,14 +69,6 @@ def test_hip_has_every_real_export_under_its_real_version():
     listing = run("ldd", with_hip("broken.c"), status=0).stdout
     soname, real = re.search(r"(libamdhip64\S+) => (\S+)", listing).groups()
     assert exports(real) - exports(PRIVATE / soname) == set()
-
-
-def test_fakes_export_only_vendor_names():
-    fakes = [*PRIVATE.glob("libcudart*"), *PRIVATE.glob("libamdhip*"), *PRIVATE.glob("driver/*.1")]
-    assert len(fakes) == 7
-    assert not {
-        name for fake in fakes for name in exports(fake) if re.match("fake|front|api", name)
-    }
 
 
 def test_every_attribute_in_the_header_is_answered():

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import BUILD, ROOT, compiled, real_library
+from support import BUILD, ROOT, compiled, real_library, run
 
 PRIVATE = BUILD / "lib/gpufault"
 HIP_FLAGS = ("-D__HIP_PLATFORM_AMD__", "-lamdhip64")
@@ -40,3 +40,8 @@ def checks(source):
 def needs_no_real_gpu():
     if Path("/dev/nvidiactl").exists() or Path("/dev/kfd").exists():
         pytest.skip("this machine has a real GPU")
+
+
+def exports(library):
+    listing = run("nm", "-D", "--defined-only", library, status=0).stdout
+    return {line.split()[2] for line in listing.splitlines() if line.split()[1] in "TW"}

@@ -3,6 +3,7 @@
 
 #include "harness/cli/campaign.h"
 #include "harness/cli/cli.h"
+#include "harness/input/timeout.h"
 #include "harness/process/tree.h"
 #include "shims/world/presence.h"
 
@@ -90,12 +91,12 @@ static gboolean parse_count(const char *text, unsigned most, unsigned *count)
     return TRUE;
 }
 
-static gboolean parse_number(const char *text, const char *unit, double *number)
+static gboolean parse_percentage(const char *text, double *number)
 {
     char *end;
 
     *number = g_ascii_strtod(text, &end);
-    return end != text && (!*end || !strcmp(end, unit));
+    return end != text && (!*end || !strcmp(end, "%")) && *number >= 0 && *number <= 100;
 }
 
 static gboolean resolve_runner(struct campaign_options *options)
@@ -112,9 +113,8 @@ static gboolean resolve_runner(struct campaign_options *options)
     if (flags->max_processes &&
         !parse_count(flags->max_processes, G_MAXINT, &runner->max_processes))
         return refuse("max-processes", flags->max_processes, "a number from 1");
-    if (flags->timeout &&
-        !(parse_number(flags->timeout, "s", &runner->timeout) && runner->timeout > 0))
-        return refuse("timeout", flags->timeout, "a number of seconds above 0");
+    if (flags->timeout && !timeout_parse(flags->timeout, &runner->timeout))
+        return refuse("timeout", flags->timeout, TIMEOUT_WANTED);
     for (char **text = flags->allow; text && *text; text++)
         if (!allow_parse(&runner->allow, *text, &error))
             return relay("allow", error);
@@ -141,8 +141,7 @@ static gboolean resolve_report(struct campaign_options *options)
         !(g_strv_length(shard) == 2 && parse_count(shard[1], G_MAXINT, &report->shard_count) &&
           parse_count(shard[0], report->shard_count, &report->shard)))
         return refuse("shard", flags->shard, "I/N, with I from 1 to N");
-    if (flags->fail_under && !(parse_number(flags->fail_under, "%", &report->fail_under) &&
-                               report->fail_under >= 0 && report->fail_under <= 100))
+    if (flags->fail_under && !parse_percentage(flags->fail_under, &report->fail_under))
         return refuse("fail-under", flags->fail_under, "a percentage from 0 to 100");
     return TRUE;
 }

@@ -1,7 +1,6 @@
 /* gpufault run: one command on one machine. */
 #include <errno.h>
 #include <fcntl.h>
-#include <math.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -10,6 +9,7 @@
 
 #include "harness/cli/cli.h"
 #include "harness/cli/machine_options.h"
+#include "harness/input/timeout.h"
 #include "harness/process/command.h"
 #include "harness/scenario/verdict.h"
 
@@ -70,7 +70,6 @@ static gboolean read_options(const struct options *options, struct command_run *
                              unsigned *allowed)
 {
     g_autoptr(GError) error = NULL;
-    char *end;
 
     for (char **name = options->allow; name && *name; name++) {
         if (!allow_parse(allowed, *name, &error)) {
@@ -78,12 +77,9 @@ static gboolean read_options(const struct options *options, struct command_run *
             return FALSE;
         }
     }
-    if (options->timeout) {
-        run->timeout = g_ascii_strtod(options->timeout, &end);
-        if (*end || !isfinite(run->timeout) || run->timeout <= 0) {
-            cli_error("--timeout takes a positive number of seconds, not '%s'", options->timeout);
-            return FALSE;
-        }
+    if (options->timeout && !timeout_parse(options->timeout, &run->timeout)) {
+        cli_error("--timeout takes " TIMEOUT_WANTED ", not '%.200s'", options->timeout);
+        return FALSE;
     }
     if (!options->trace)
         return TRUE;

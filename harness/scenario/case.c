@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "harness/input/suggest.h"
+#include "harness/input/timeout.h"
 #include "harness/scenario/builder.h"
 
 const char *const scenario_keys[] = {
@@ -171,8 +172,8 @@ static gboolean build_settings(struct builder *builder, const struct yaml_node *
     const struct yaml_node *sweep = builder_get(scenario, "sweep");
     struct scenario_case *made = builder->made;
 
-    if (timeout && !(yaml_number(timeout, &made->timeout) && made->timeout > 0))
-        return yaml_fail(builder->error, timeout, "timeout must be a number of seconds above 0");
+    if (timeout && !(timeout->text && timeout_parse(timeout->text, &made->timeout)))
+        return yaml_fail(builder->error, timeout, "timeout must be " TIMEOUT_WANTED);
     if (sweep && !yaml_boolean(sweep, &made->sweep))
         return yaml_fail(builder->error, sweep, "sweep must be true or false");
     return build_allow(builder, yaml_get(scenario, "allow")) &&

@@ -25,7 +25,6 @@ def test_its_own_failures_exit_as_env_does(tmp_path):
     on("thor", tmp_path, status=126)
     on("thor", tmp_path / "absent", status=127)
     gpufault("run", "--gpu", "thor", status=125)
-    on("--timeout soon", "true", status=125)
 
 
 def test_a_rule_that_never_fires_is_an_error_unless_allowed():

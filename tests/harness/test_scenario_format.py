@@ -140,6 +140,8 @@ BAD_SHAPES = [
     ("steps: [{python: x, match: y}]", "1:28: match is about an exception's text"),
     ("steps: [{python: x, returns: 1, raises: E}]", "1:30: a step either returns or raises"),
     (f"timeout: 0\n{RUN}", "1:10: timeout must be a number of seconds above 0"),
+    (f"timeout: 0s\n{RUN}", "1:10: timeout must be a number of seconds above 0"),
+    (f"timeout: [1]\n{RUN}", "1:10: timeout must be a number of seconds above 0"),
     (f"sweep: maybe\n{RUN}", "1:8: sweep must be true or false"),
     (f"allow: pending\n{RUN}", "1:8: unknown finding 'pending'; did you mean 'pending-error'?"),
     (f"xfail: {{match: x}}\n{RUN}", "1:8: xfail needs a reason"),
@@ -221,7 +223,6 @@ def test_bad_input_is_refused_with_its_place(tmp_path, text, message):
         ("--shard 0/2 s.yaml", "--shard takes I/N"),
         ("--shard 3/2 s.yaml", "--shard takes I/N"),
         ("--jobs 0 s.yaml", "--jobs takes"),
-        ("--timeout 1m s.yaml", "--timeout takes"),
         ("--allow unfired s.yaml", "did you mean 'unfired-rule'?"),
         ("--python ./absent s.yaml", "--python takes"),
         ("--job 2 s.yaml", "did you mean '--jobs'?"),
@@ -244,6 +245,10 @@ def test_the_schema_accepts_every_scenario_that_is_shipped():
     scenarios = [(file, each) for file, each in loaded if each and "steps" in each]
     assert scenarios
     assert [(file, each.get("name")) for file, each in scenarios if not is_valid(each)] == []
+
+
+def test_the_schema_accepts_the_timeouts_that_the_manual_shows():
+    assert all(is_valid(yaml.safe_load(f"timeout: {t}\n{RUN}")) for t in ("30", "0.5s", "inf"))
 
 
 def test_the_schema_refuses_the_shapes_that_the_parser_refuses():

@@ -5,7 +5,8 @@ import signal
 import sys
 
 import pytest
-from profiles import under, with_nvml
+from profiles import with_nvml
+from support import on
 
 ALLOCATE = """
 import ctypes
@@ -23,13 +24,13 @@ def ask():
 print(ask(), nvml.nvmlInit_v2(), nvml.nvmlInit_v2(), nvml.nvmlShutdown(), ask(),
       nvml.nvmlShutdown(), ask(), nvml.nvmlShutdown())
 """
-    done = under("--gpu t4:count=2", sys.executable, "-c", script, status=0)
+    done = on("--gpu t4:count=2", sys.executable, "-c", script, status=0)
     assert done.stdout == "(1, 7) 0 0 0 (0, 2) 0 (1, 2) 1\n"
 
 
 def test_a_null_handle_crashes_the_caller():
     script = "import pynvml; pynvml.nvmlInit(); pynvml.nvmlDeviceGetName(None)"
-    assert under("--gpu t4", sys.executable, "-c", script).returncode == -signal.SIGSEGV
+    assert on("--gpu t4", sys.executable, "-c", script).returncode == -signal.SIGSEGV
 
 
 def test_nvml_lists_nvidia_gpus_in_pci_order_whatever_cuda_may_see():
@@ -160,15 +161,15 @@ def test_architectures_are_those_of_nvidias_header():
 
 def test_gpustat_and_nvitop_read_the_machine_without_meeting_anything_unmodelled():
     flags = "--gpu rtx-4090+gb10+a100:mig=2x1g.10gb"
-    done = under(flags, sys.executable, "-m", "gpustat", "--json", status=0)
+    done = on(flags, sys.executable, "-m", "gpustat", "--json", status=0)
     first = json.loads(done.stdout)["gpus"][0]
     assert (first["name"], first["memory.total"]) == ("NVIDIA GeForce RTX 4090", 24564)
-    monitor = under(flags, sys.executable, "-m", "nvitop", "--once", status=0)
+    monitor = on(flags, sys.executable, "-m", "nvitop", "--once", status=0)
     assert "RTX 4090" in monitor.stdout and "1g.10gb" in monitor.stdout
     assert "gpufault:" not in done.stderr + monitor.stderr
 
 
 def test_the_trace_shows_a_device_index_as_a_number():
     script = "import pynvml; pynvml.nvmlInit(); pynvml.nvmlDeviceGetHandleByIndex(0)"
-    done = under("--gpu t4 --trace", sys.executable, "-c", script, status=0)
+    done = on("--gpu t4 --trace", sys.executable, "-c", script, status=0)
     assert "nvmlDeviceGetHandleByIndex_v2(0, [" in done.stderr

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 import yaml
-from profiles import show, under, with_nvml
-from support import BUILD, CUDA_INCLUDE, GPUFAULT, ROOT, corpus, gpufault, run
+from profiles import show, with_nvml
+from support import BUILD, CUDA_INCLUDE, GPUFAULT, ROOT, corpus, gpufault, on, run
 
 CATALOG = ROOT / "harness/catalog"
 NVIDIA = sorted(path.stem for path in CATALOG.glob("nvidia/*.yaml"))
@@ -52,7 +52,7 @@ def agreed(flags, program, profile):
             int(profile["gfx"].split(":")[0][3:-2]),
             int(profile["gfx"].split(":")[0][-2]),
         )
-    for key, answers in json.loads(under(flags, program, status=0).stdout).items():
+    for key, answers in json.loads(on(flags, program, status=0).stdout).items():
         name, _, index = key.rstrip("]").partition("[")
         value = wanted[name][int(index)] if index else wanted.get(name, answers[0])
         assert name in wanted or name == "uuid"
@@ -84,7 +84,7 @@ def test_struct_attributes_driver_nvml_and_nvidia_smi_agree(gpu, cuda):
         3 if shared_memory else [total, figures["memory"]],
     ]
     query = "--query-gpu=name,uuid,compute_cap,memory.total"
-    line = under(flags, "nvidia-smi", query, "--format=csv,noheader", status=0).stdout
+    line = on(flags, "nvidia-smi", query, "--format=csv,noheader", status=0).stdout
     size = "[N/A]" if shared_memory else f"{-(-total >> 20)} MiB"
     assert line == f"{name}, {figures['uuid']}, {profile['cc']}, {size}\n"
 
@@ -94,7 +94,7 @@ def test_struct_attributes_and_rocms_tools_agree(gpu, hip):
     figures = agreed(f"--gpu {gpu}", hip, show(gpu))
     target = figures["gfx"].split(":")[0]
     script = "amdgpu-arch; rocm_agent_enumerator; rocminfo"
-    text = under(f"--gpu {gpu}", "sh", "-ec", script, status=0).stdout
+    text = on(f"--gpu {gpu}", "sh", "-ec", script, status=0).stdout
     assert text.split()[:3] == [target, "gfx000", target]
     agent = " ".join(text.split("Agent 2")[1].split())
     units = figures["multiProcessorCount"] * (2 if figures["major"] >= 10 else 1)
@@ -118,7 +118,7 @@ def essentials(text):
 
 @pytest.mark.parametrize("gpu", [*NVIDIA, *AMD, "h100:count=2+t4:pciBusID=200+mi300x:pciBusID=201"])
 def test_capture_gives_back_the_profile(gpu):
-    captured = under(f"--gpu {gpu}", GPUFAULT, "capture", status=0).stdout
+    captured = on(f"--gpu {gpu}", GPUFAULT, "capture", status=0).stdout
     assert essentials(captured) == essentials(gpufault("show", gpu).stdout)
 
 
@@ -126,7 +126,7 @@ def test_capture_gives_back_the_profile(gpu):
     ("fault", "message"), [("no-driver", "no GPU found"), ("driver-mismatch", "MISMATCH (803)")]
 )
 def test_capture_says_why_it_found_nothing(fault, message):
-    done = under(f"--gpu h100 --fault {fault}", GPUFAULT, "capture", status=2)
+    done = on(f"--gpu h100 --fault {fault}", GPUFAULT, "capture", status=2)
     assert message in done.stderr and not done.stdout
 
 
@@ -162,4 +162,4 @@ shows["nvidia-smi"] = smi and subprocess.run(smi, capture_output=True).returncod
 print(json.dumps(shows))
 """
     flags = f"--gpu h100 --fault {fault.get('example', path.stem)}"
-    assert json.loads(under(flags, sys.executable, "-c", script, status=0).stdout) == fault["shows"]
+    assert json.loads(on(flags, sys.executable, "-c", script, status=0).stdout) == fault["shows"]

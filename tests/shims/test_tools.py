@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from profiles import show, under
-from support import corpus, gpufault
+from profiles import show
+from support import corpus, gpufault, on
 
 
 def smi(flags, *arguments, status=0):
-    return under(flags, "nvidia-smi", *arguments, status=status).stdout
+    return on(flags, "nvidia-smi", *arguments, status=status).stdout
 
 
 def query(flags, fields, *more):
@@ -180,7 +180,7 @@ def test_the_log_repeats_each_real_one_that_was_imported(tmp_path):
 def test_rocminfo_prints_only_lines_that_a_real_mi300x_prints(tmp_path):
     dump = corpus("devices/dumps") / "mi300x.rocminfo.txt"
     (tmp_path / "gpu.yaml").write_text(gpufault("import", dump, status=0).stdout)
-    text = under(f"--gpu {tmp_path}/gpu.yaml", "rocminfo", status=0).stdout
+    text = on(f"--gpu {tmp_path}/gpu.yaml", "rocminfo", status=0).stdout
     ours = text.split("Agent 2")[1].splitlines()[2:-1]
     others = {line.split(":")[0].strip() for line in set(ours) - set(dump.read_text().splitlines())}
     assert others == {"Uuid", "Node", "Internal Node ID", "Memory Properties"}
@@ -188,7 +188,7 @@ def test_rocminfo_prints_only_lines_that_a_real_mi300x_prints(tmp_path):
 
 @pytest.mark.parametrize(("gpu", "tool"), [("rx-7900-xtx", "rocminfo"), ("h200", "nvidia-smi")])
 def test_a_tools_output_imports_as_the_machine_that_printed_it(gpu, tool):
-    text = under(f"--gpu {gpu}:count=3", tool, status=0).stdout
+    text = on(f"--gpu {gpu}:count=3", tool, status=0).stdout
     profile = yaml.safe_load(gpufault("import", "-", input=text, status=0).stdout)
     assert (profile["count"], profile["memory"]) == (3, show(gpu)["memory"])
     assert profile["properties"] == show(gpu)["properties"]
@@ -196,7 +196,7 @@ def test_a_tools_output_imports_as_the_machine_that_printed_it(gpu, tool):
 
 def test_rocms_tools_follow_hsas_variables_and_not_hips():
     def targets(tool, **env):
-        return under("--gpu mi300x+rx-6900-xt", *tool.split(), env=env, status=0).stdout.split()
+        return on("--gpu mi300x+rx-6900-xt", *tool.split(), env=env, status=0).stdout.split()
 
     assert targets("amdgpu-arch", HIP_VISIBLE_DEVICES="") == ["gfx942", "gfx1030"]
     assert targets("amdgpu-arch", ROCR_VISIBLE_DEVICES="1") == ["gfx1030"]
@@ -224,7 +224,7 @@ def test_rocms_tools_follow_hsas_variables_and_not_hips():
     ],
 )
 def test_the_other_tools_report_the_machine(flags, tool, status, output):
-    done = under(flags, tool, status=status)
+    done = on(flags, tool, status=status)
     assert re.search(output, done.stdout + done.stderr), done
 
 

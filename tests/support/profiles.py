@@ -5,7 +5,7 @@ import json
 import sys
 
 import yaml
-from support import gpufault
+from support import gpufault, on
 
 
 def listed(kind):
@@ -15,11 +15,6 @@ def listed(kind):
 @functools.cache
 def show(gpu):
     return yaml.safe_load(gpufault("show", gpu, status=0).stdout)
-
-
-def under(flags, *command, **options):
-    """Run a command on the machine that the flags, split at spaces, describe."""
-    return gpufault("run", *flags.split(), "--", *command, **options)
 
 
 def with_nvml(flags, expression, setup=""):
@@ -41,4 +36,4 @@ if not status(nvmlInit) and not status(nvmlDeviceGetHandleByIndex, 0):
 {setup}
 print(json.dumps({expression}))
 """
-    return json.loads(under(flags, sys.executable, "-c", script, status=0).stdout)
+    return json.loads(on(flags, sys.executable, "-c", script, status=0).stdout)

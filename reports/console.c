@@ -14,6 +14,7 @@ enum {
     NAMED_CASES = 5,        /* of those that share a cause */
     TALLY_LINES = 20,
     COVERAGE_RANGES = 12,
+    COVERAGE_FILES = 5, /* a longer list is left to the report, if there is one */
 };
 
 #define RED "\033[1;31m"
@@ -159,9 +160,12 @@ void console_findings(const struct console *console, const struct results *resul
     print_reasons(results, OUTCOME_SKIPPED);
 }
 
-static void print_lines(const struct coverage *coverage, const char *title, enum reach reach)
+static void print_lines(const struct coverage *coverage, const char *title, enum reach reach,
+                        gboolean has_report)
 {
     g_autoptr(GPtrArray) files = coverage_files(coverage);
+    g_autoptr(GString) list = g_string_new(NULL);
+    unsigned listed = 0;
 
     for (unsigned i = 0; i < files->len; i++) {
         const struct source_file *file = files->pdata[i];
@@ -170,19 +174,21 @@ static void print_lines(const struct coverage *coverage, const char *title, enum
 
         if (!*ranges)
             continue;
-        if (title)
-            printf("%s:\n", title);
-        title = NULL;
-        printf("  %s: %s\n", path, ranges);
+        g_string_append_printf(list, "  %s: %s\n", path, ranges);
+        listed++;
     }
+    if (has_report && listed > COVERAGE_FILES)
+        printf("%s: in %u files, which the report lists\n", title, listed);
+    else if (listed)
+        printf("%s:\n%s", title, list->str);
 }
 
-void console_coverage(const struct coverage *coverage)
+void console_coverage(const struct coverage *coverage, gboolean has_report)
 {
     g_autofree char *summary = coverage_describe(coverage);
 
-    print_lines(coverage, "Lines that only a fault reaches", REACH_FAULT_ONLY);
-    print_lines(coverage, "Lines that nothing reached", REACH_NEVER);
+    print_lines(coverage, "Lines that only a fault reaches", REACH_FAULT_ONLY, has_report);
+    print_lines(coverage, "Lines that nothing reached", REACH_NEVER, has_report);
     printf("Coverage: %s\n", summary);
 }
 

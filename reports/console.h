@@ -20,7 +20,8 @@ void console_warnings(const struct results *results);
 /* The failures, and the reasons for skips. */
 void console_findings(const struct console *console, const struct results *results);
 
-void console_coverage(const struct coverage *coverage);
+/* The lines that need a fault or were never reached, and the totals. */
+void console_coverage(const struct coverage *coverage, gboolean has_report);
 
 /* The last line: "N passed, N failed, N skipped". */
 void console_totals(const struct console *console, const struct results *results);

@@ -125,14 +125,14 @@ static gboolean is_covered_enough(const struct report *report)
     return FALSE;
 }
 
-static void print_results(const struct report *report)
+static void print_results(const struct report *report, gboolean has_report)
 {
     char *pause = github_pause_commands();
 
     if (!report->options.totals_only)
         console_findings(&report->console, report->results);
     if (report->results->coverage)
-        console_coverage(report->results->coverage);
+        console_coverage(report->results->coverage, has_report);
     console_warnings(report->results);
     github_report(report->results, pause);
     fflush(stdout);
@@ -158,7 +158,7 @@ enum report_status report_finish(struct report *report, gboolean interrupted, GE
     /* The files come first, as a reader that has gone, such as head(1), ends the process. */
     sound = sound && (!folder || folder_write(folder, results, error));
     g_clear_pointer(&report->collector, collector_free);
-    print_results(report);
+    print_results(report, folder && sound);
 
     gboolean covered = is_covered_enough(report);
     if (interrupted)

@@ -89,6 +89,21 @@ def test_lines_that_need_a_fault_and_lines_never_reached_are_named(built, tmp_pa
     assert not list((tmp_path / "tmp").iterdir())
 
 
+def test_a_long_list_of_files_is_left_to_the_report_if_there_is_one(built, tmp_path):
+    project = shutil.copytree(built, tmp_path / "project")
+    names = [f"idle{number}.c" for number in range(4)]
+    for name in names:
+        shutil.copy(project / "idle.c", project / name)
+        run("gcc", "--coverage", "-c", f"../{name}", cwd=project / "build", status=0)
+    short = measure(project, tmp_path / "out").stdout
+    assert "Lines that nothing reached: in 6 files, which the report lists\nCoverage: " in short
+    assert f"app.c: {line_of('fault')}\n" in short
+    page = (tmp_path / "out/index.html").read_text()
+    whole = gpufault("test", "--coverage", "build", "s.yaml", cwd=project, status=0).stdout
+    for name in names:
+        assert f'{name}","0.0%","","1-3"]' in page and f"{name}: 1-3\n" in whole
+
+
 def test_the_counts_equal_lcovs_for_the_same_runs(built, tmp_path):
     measure(
         built, tmp_path / "out", scenario="name: n\ngpu: t4\nsteps:\n" + "- run: [build/app]\n" * 3

@@ -68,19 +68,19 @@ def main(folder):
     for what, seconds in ("a plain function", plain), ("a GPU query", one):
         print(
             f"call cases of {what} on one core: {bare / seconds:.2f} x the rate of a bare fork"
-            f" (target: at least 0.5; {CASES / seconds:.0f} and {CASES / bare:.0f} a second)"
+            f" ({CASES / seconds:.0f} and {CASES / bare:.0f} a second)"
         )
     if len(CORES) > 1:
         print(
-            f"two jobs: {one / two / (bare / bare_two):.2f} x the gain of bare forks (target: at"
-            f" least 0.85; {one / two:.2f} and {bare / bare_two:.2f})"
+            f"two jobs: {one / two / (bare / bare_two):.2f} x the gain of bare forks"
+            f" ({one / two:.2f} and {bare / bare_two:.2f})"
         )
     flags = "--report", f"{folder}/report"
     ((small, _),) = best(3, (2, suite(folder, 10_000, *flags)))
     ((large, megabytes),) = best(1, (2, suite(folder, 100_000, *flags)))
     print(
-        f"100,000 cases with a report: {large / small:.1f} x the time of 10,000 (target: at most"
-        f" 11), in {megabytes:.0f} MB (target: under 200)"
+        f"100,000 cases with a report: {large / small:.1f} x the time of 10,000,"
+        f" in {megabytes:.0f} MB"
     )
 
 

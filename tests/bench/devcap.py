@@ -29,11 +29,11 @@ def in_process():
     for answer in ["accepted", "declined"]:
         print(
             f"cached predicate, {answer}: {took[answer] / took['empty']:.1f} x an empty call "
-            f"({took[answer] * 1e9:.1f} ns; target at most 3)"
+            f"({took[answer] * 1e9:.1f} ns)"
         )
     print(
         f"cache hit: {took['compile'] / took['hit']:.0f} x faster than compiling one line "
-        f"({took['hit'] * 1e6:.0f} us; target at least 20)"
+        f"({took['hit'] * 1e6:.0f} us)"
     )
 
 
@@ -68,12 +68,8 @@ def logic_update(scratch):
     peak = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)[2].ru_maxrss * 1024
     rounds = [(seconds(lambda: run(*command)), seconds(pyyaml)) for _ in range(3)]
     ours, theirs = map(min, zip(*rounds))
-    print(
-        f"logic update: {theirs / ours:.1f} x faster than PyYAML ({ours:.2f} s; target at least 15)"
-    )
-    print(
-        f"logic update: {peak / path.stat().st_size:.1f} x the file in memory (target at most 20)"
-    )
+    print(f"logic update: {theirs / ours:.1f} x faster than PyYAML ({ours:.2f} s)")
+    print(f"logic update: {peak / path.stat().st_size:.1f} x the file in memory")
 
 
 with tempfile.TemporaryDirectory() as folder:

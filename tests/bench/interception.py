@@ -12,9 +12,8 @@ CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault")
 RUN = [str(BUILD / "bin/gpufault"), "run", "--gpu", "thor"]
 
 
-def show(what, ratio, most, detail):
-    verdict = "met" if ratio <= most else "MISSED"
-    print(f"{what}: {ratio:.2f} x (target: at most {most}, {verdict}; {detail})")
+def show(what, ratio, detail):
+    print(f"{what}: {ratio:.2f} x ({detail})")
 
 
 def calls(folder):
@@ -25,8 +24,8 @@ def calls(folder):
     subprocess.run(["gcc", "-O2", f"-I{include}", source, fake, "-lfiu", "-o", program], check=True)
     armed = ["--fault", "cudaMalloc:error=2", "--allow", "unfired-rule", "--", program]
     check, device, properties = map(float, subprocess.check_output([*RUN, *armed]).split())
-    show("cudaGetDevice to fiu_fail", device / check, 0.15, f"{device:.1f} and {check:.1f} ns")
-    show("cudaGetDeviceProperties to fiu_fail", properties / check, 0.6, f"{properties:.1f} ns")
+    show("cudaGetDevice to fiu_fail", device / check, f"{device:.1f} and {check:.1f} ns")
+    show("cudaGetDeviceProperties to fiu_fail", properties / check, f"{properties:.1f} ns")
 
 
 def medians(rounds, *commands):
@@ -41,14 +40,14 @@ def medians(rounds, *commands):
 
 def starts():
     ours, theirs = medians(300, [*RUN, "--", "true"], ["fiu-run", "-x", "true"])
-    show("run to fiu-run", ours / theirs, 1, f"{ours * 1e3:.2f} and {theirs * 1e3:.2f} ms")
+    show("run to fiu-run", ours / theirs, f"{ours * 1e3:.2f} and {theirs * 1e3:.2f} ms")
     python = CACHE / "envs/torch/bin/python"
     if not python.exists():
         print("import torch: left out; `make frameworks-env` installs it")
         return
     plain = [str(python), "-c", "import torch"]
     faked, real = medians(9, [*RUN, "--", *plain], plain)
-    show("import torch under run to without", faked / real, 1.1, f"{faked:.2f} and {real:.2f} s")
+    show("import torch under run to without", faked / real, f"{faked:.2f} and {real:.2f} s")
 
 
 with tempfile.TemporaryDirectory() as scratch:

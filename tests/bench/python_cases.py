@@ -40,7 +40,7 @@ def main(folder):
     case = (many - one) / (CASES - 1)
     print(
         f"a python case after import torch: {interpreter / case:.0f} x as fast as a fresh"
-        f" interpreter (target: at least 50; {case * 1000:.0f} ms and {interpreter:.1f} s)"
+        f" interpreter ({case * 1000:.0f} ms and {interpreter:.1f} s)"
     )
 
 

@@ -24,6 +24,10 @@ CUDA_INCLUDE ?= $(patsubst %/cuda_runtime_api.h,%,$(firstword $(wildcard $(addsu
 # $(call objects,SOURCES). A part sets PART_FLAGS on its objects.
 objects = $(patsubst %.c,$(OBJ)/%.o,$(1))
 COMPILE = $(CC) $(BASE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(PART_FLAGS) -MMD -MP
+# $(call pytest_on,BUILD) runs tests on another build.
+pytest_on = BUILD="$(abspath $(1))" CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' \
+	'$(CACHE)/venv/bin/python' -m pytest
+PYTEST = $(call pytest_on,$(BUILD))
 ifndef V
 .SILENT:
 endif
@@ -41,7 +45,7 @@ TEST_PRODUCTS :=
 include $(wildcard src/build.mk shims/build.mk shims/*/build.mk harness/build.mk \
 	harness/*/build.mk reports/build.mk scenarios/build.mk tests/build.mk tests/*/build.mk packaging/build.mk)
 
-.PHONY: all deps test-products test lint clean
+.PHONY: all deps test-products test test-all lint clean
 all: $(PRODUCTS)
 test-products: all $(TEST_PRODUCTS)
 
@@ -51,8 +55,12 @@ deps:
 test:
 	$(MAKE) --no-print-directory deps DEPS=test
 	$(MAKE) --no-print-directory -j$$(nproc) test-products
-	BUILD='$(abspath $(BUILD))' CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' \
-		'$(CACHE)/venv/bin/python' -m pytest -n auto $(or $(TESTS),tests)
+	$(PYTEST) -n auto $(or $(TESTS),tests)
+
+# The slow checks that .ci/run leaves out, one after another, and each even if an earlier one fails.
+SLOW_CHECKS := test-readme test-peers test-incidents mutation stress fuzz
+test-all:
+	$(MAKE) --no-print-directory -k -j1 $(SLOW_CHECKS)
 
 lint:
 	BUILD='$(BUILD)' CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' scripts/lint.sh $(FILES)

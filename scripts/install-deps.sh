@@ -61,7 +61,28 @@ install_test_tools() {
     cp tests/requirements.txt "$CACHE/venv/requirements.txt"
 }
 
+# Usage: install_tool PROGRAM PACKAGE. The tests look for PROGRAM in that folder first.
+install_tool() {
+    local folder=$CACHE/tools/$1
+    [[ ! -x $folder/bin/$1 ]] || return 0
+    echo "Installing $2 from conda-forge into $folder"
+    micromamba create -qy -c conda-forge -p "$folder" "$2" >/dev/null
+}
+
+# What Debian does not package.
+install_ci_tools() {
+    local program
+    for program in nvcc micromamba; do
+        command -v "$program" >/dev/null && continue
+        echo "CI needs $program on PATH, and cannot install it: see docs/checks.md." >&2
+        exit 1
+    done
+    install_tool actionlint actionlint
+    install_tool python3.8 python=3.8
+}
+
 mkdir -p "$CACHE"
+[[ $level != ci ]] || install_ci_tools
 install_packages "${packages[@]}" "${@:2}"
 install_cuda_wheels
 [[ $level == build || $level == demo ]] || install_test_tools

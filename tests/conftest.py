@@ -1,7 +1,12 @@
-"""Reports each case of the cmocka programs as a test, and ends the run with one line of totals."""
+"""Reports each case of the cmocka programs as a test, and ends the run with one line of totals.
+
+If TEST_RESULTS names a folder, each run leaves a JUnit file there for scripts/tally.py.
+"""
 
 import functools
+import os
 import re
+import uuid
 
 import pytest
 from support import BUILD, ROOT, run
@@ -39,6 +44,13 @@ def pytest_collect_file(parent, file_path):
     if file_path.suffix == ".c" and "cmocka_run_group_tests" in file_path.read_text():
         return CmockaProgram.from_parent(parent, path=file_path)
     return None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    # Taken out of the environment, so that no pytest that this one starts is counted as well.
+    if folder := os.environ.pop("TEST_RESULTS", None):
+        config.option.xmlpath = f"{folder}/pytest-{uuid.uuid4().hex}.xml"
 
 
 def pytest_unconfigure(config):

@@ -15,5 +15,4 @@ test-aarch64:
 	$(SUBMAKE) all
 	$(SUBMAKE) BUILD='$(CROSSED)' CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar crossed
 	install -D $(BIN)/gpufault '$(CROSSED)/bin/gpufault'
-	BUILD='$(CROSSED)' CACHE='$(CACHE)' CUDA_INCLUDE='$(CUDA_INCLUDE)' \
-		'$(CACHE)/venv/bin/python' -m pytest -n auto tests/aarch64
+	$(call pytest_on,$(CROSSED)) -n auto tests/aarch64

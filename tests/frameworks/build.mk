@@ -9,7 +9,9 @@ frameworks-env:
 
 test-frameworks: frameworks-env
 	$(SUBMAKE) all
-	$(BIN)/gpufault test --no-skip --python '$(FRAMEWORKS_PYTHON)' scenarios/frameworks
-	PATH="$(abspath $(BIN)):$$PATH" PYTHONPATH='$(abspath packaging/python)' \
+	$(BIN)/gpufault test --no-skip --python '$(FRAMEWORKS_PYTHON)' \
+		--report '$(or $(TEST_RESULTS),$(BUILD))/frameworks' scenarios/frameworks
+	PATH="$(abspath $(BIN)):$$PATH" BUILD='$(abspath $(BUILD))' CACHE='$(CACHE)' \
+		PYTHONPATH='$(abspath packaging/python):$(abspath tests/support)' \
 		'$(FRAMEWORKS_PYTHON)' -m pytest -p gpufault.plugin -c /dev/null -p no:cacheprovider -q \
 		--rootdir tests/frameworks tests/frameworks

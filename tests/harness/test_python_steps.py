@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from scenario_support import PREDICATES, scenario, write
+from support import program
 
 CUDART = """
 setup: |
@@ -45,8 +46,8 @@ STEPS = [
 
 
 def oldest_python():
-    found = [*Path.home().glob(".pyenv/versions/3.8*/bin/python"), "/usr/bin/python3.8"]
-    return next(filter(shutil.which, found), None) or pytest.skip("no Python 3.8")
+    # On PATH, pyenv has only a shim that refuses to run it.
+    return next(Path.home().glob(".pyenv/versions/3.8*/bin/python"), None) or program("python3.8")
 
 
 @pytest.mark.parametrize("python", [lambda: sys.executable, oldest_python], ids=["this", "3.8"])

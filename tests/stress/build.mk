@@ -19,8 +19,8 @@ test-sanitized-fakes:
 	for kind in address thread; do \
 		$(SUBMAKE) BUILD="$(BUILD)/$$kind" SHIM_SANITIZER=-fsanitize=$$kind cuda-fakes && \
 		install -D $(BIN)/gpufault "$(BUILD)/$$kind/bin/gpufault" && \
-		BUILD="$(abspath $(BUILD))/$$kind" CUDA_INCLUDE='$(CUDA_INCLUDE)' CHECKS_SANITIZER=$$kind \
-			'$(CACHE)/venv/bin/python' -m pytest -n auto tests/shims/test_fakes.py -k test_cuda_ || exit; \
+		CHECKS_SANITIZER=$$kind $(call pytest_on,$(BUILD)/$$kind) \
+			-n auto tests/shims/test_fakes.py -k test_cuda_ || exit; \
 	done
 
 ROUNDS ?= 50

@@ -55,8 +55,9 @@ def real_library(soname):
 
 
 def program(name):
-    """The path of an installed program, or a skip."""
-    return shutil.which(name) or pytest.skip(f"{name} is not installed")
+    """The path of a program on PATH or among those that `make deps` fetched, or a skip."""
+    fetched = shutil.which(name, path=CACHE / "tools" / name / "bin")
+    return fetched or shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
 def compiled(source, *flags, compiler="gcc", name="program"):

@@ -1,5 +1,5 @@
-# Four shards and one merged report. Copy this to .github/workflows/, and replace OWNER/gpufault
-# with the repository that you get gpufault from.
+# Four shards and one merged report. Copy this to .github/workflows/, and set the Actions variable
+# GPUFAULT_REPOSITORY to the repository that you get gpufault from.
 name: gpufault
 on: [push, pull_request]
 permissions:
@@ -15,7 +15,11 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: make # whatever builds the code that the scenarios test
-      - uses: OWNER/gpufault@main
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.GPUFAULT_REPOSITORY }}
+          path: .gpufault
+      - uses: ./.gpufault
         with:
           scenarios: scenarios
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
@@ -32,7 +36,11 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4 # the coverage pages show the sources
-      - uses: OWNER/gpufault@main
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.GPUFAULT_REPOSITORY }}
+          path: .gpufault
+      - uses: ./.gpufault
       - uses: actions/download-artifact@v4
         with:
           pattern: shard-*

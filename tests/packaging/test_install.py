@@ -9,7 +9,7 @@ import tarfile
 import pytest
 import yaml
 from made_reports import contents, results
-from support import CACHE, ROOT, run
+from support import ROOT, program, run
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -41,9 +41,9 @@ def make(folder, *arguments, **options):
     return clean("make", f"-j{os.cpu_count()}", *arguments, cwd=folder, **options)
 
 
-def check_runs_a_scenario(program, folder):
+def check_runs_a_scenario(command, folder):
     (folder / "s.yaml").write_text(SCENARIO)
-    clean(program, "test", "--report", "report", "s.yaml", cwd=folder)
+    clean(command, "test", "--report", "report", "s.yaml", cwd=folder)
     assert results(folder / "report")["summary"] == {"passed": 3, "failed": 0, "skipped": 0}
     assert sorted(contents(folder / "report")) == ["index.html", "junit.xml", "results.json"]
 
@@ -188,24 +188,14 @@ def test_the_action_builds_gpufault_and_runs_a_shard(source, tmp_path):
 
 
 def test_actionlint_accepts_the_workflow_and_its_use_of_the_action(tmp_path):
-    linter = shutil.which("actionlint") or CACHE / "actionlint/bin/actionlint"
-    if not os.path.exists(linter):
-        if not shutil.which("micromamba"):
-            pytest.skip("needs actionlint, or micromamba to fetch it")
-        clean(
-            "micromamba",
-            "create",
-            "-y",
-            "-p",
-            CACHE / "actionlint",
-            "-c",
-            "conda-forge",
-            "actionlint",
-        )
-    (tmp_path / ".git").mkdir()
-    (tmp_path / ".github/workflows").mkdir(parents=True)
-    shutil.copy(ROOT / "action.yml", tmp_path)
-    workflow = (ROOT / "examples/ci/github.yml").read_text().replace("OWNER/gpufault@main", "./")
-    for text, status in ((workflow, 0), (workflow.replace("scenarios:", "scenarois:"), 1)):
-        (tmp_path / ".github/workflows/gpufault.yml").write_text(text)
-        run(linter, cwd=tmp_path, status=status)
+    linter = program("actionlint")
+    for folder in (".git", ".github/workflows", ".gpufault"):
+        (tmp_path / folder).mkdir(parents=True)
+    shutil.copy(ROOT / "action.yml", tmp_path / ".gpufault")
+    steps = re.search(r"```yaml\n(- uses: .*?)```", (ROOT / "docs/ci.md").read_text(), re.S)[1]
+    job = {"runs-on": "ubuntu-latest", "steps": yaml.safe_load(steps)}
+    manual = yaml.safe_dump({"on": "push", "jobs": {"test": job}})
+    for workflow in ((ROOT / "examples/ci/github.yml").read_text(), manual):
+        for text, status in ((workflow, 0), (workflow.replace("scenarios:", "scenarois:"), 1)):
+            (tmp_path / ".github/workflows/gpufault.yml").write_text(text)
+            run(linter, cwd=tmp_path, status=status)

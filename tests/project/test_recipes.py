@@ -2,13 +2,12 @@
 
 import os
 import re
-import shutil
 import textwrap
 
 import pytest
 import yaml
 from made_reports import contents
-from support import BUILD, GPUFAULT, ROOT, gpufault, run
+from support import BUILD, GPUFAULT, ROOT, gpufault, program, run
 
 ON_PATH = {"PATH": f"{BUILD}/bin:{os.environ['PATH']}"}
 SCENARIO = """\
@@ -17,10 +16,18 @@ matrix: {gpu: [t4, a100, h100], fault: [none, no-gpu]}
 steps:
   - run: [nvidia-smi, -L]
 """
-
-
-def need(program):
-    return shutil.which(program) or pytest.skip(f"needs {program}")
+# Stands in for `sbatch --wait`: runs the tasks of an array here, one after another.
+SBATCH = """\
+#!/bin/bash
+while [[ $1 == --* ]]; do
+    [[ $1 != --array=1-* ]] || export SLURM_ARRAY_TASK_COUNT=${1#*=1-}
+    shift
+done
+script=$(cat "$1")
+for task in $(seq "$SLURM_ARRAY_TASK_COUNT"); do
+    SLURM_ARRAY_TASK_ID=$task SLURM_CPUS_ON_NODE=1 sh -c "$script" "$@"
+done
+"""
 
 
 @pytest.fixture
@@ -34,9 +41,18 @@ def project(tmp_path):
 
 
 def test_the_gnu_parallel_recipe_gives_the_unsharded_report(project):
-    need("parallel")
+    program("parallel")
     recipe = [ROOT / "examples/ci/parallel.sh", "4", "test", "--filter", "lists|{} 'x", "scenarios"]
     run(*recipe, cwd=project, env={**ON_PATH, "HOME": str(project)}, status=1)
+    assert contents(project / "report") == contents(project / "whole")
+
+
+def test_the_slurm_recipe_gives_the_unsharded_report(project):
+    sbatch = project / "sbatch"
+    sbatch.write_text(SBATCH)
+    sbatch.chmod(0o755)
+    recipe = [ROOT / "examples/ci/slurm.sh", "4", "test", "--filter", "lists|{} 'x", "scenarios"]
+    run(*recipe, cwd=project, env={"PATH": f"{project}:{ON_PATH['PATH']}"}, status=1)
     assert contents(project / "report") == contents(project / "whole")
 
 
@@ -51,13 +67,13 @@ def test_the_gitlab_jobs_give_the_unsharded_report(project):
 
 
 def test_the_ctest_recipe_passes(tmp_path):
-    run(need("cmake"), "-S", ROOT / "examples/ctest", "-B", tmp_path, env=ON_PATH, status=0)
+    run(program("cmake"), "-S", ROOT / "examples/ctest", "-B", tmp_path, env=ON_PATH, status=0)
     run("cmake", "--build", tmp_path, status=0)
     assert "0 tests failed out of 3" in run("ctest", cwd=tmp_path, status=0).stdout
 
 
-def commands_of(program):
-    return re.findall(r"^  ([a-z]+(?: [a-z]+)?)  *[A-Z]", run(program, "--help").stdout, re.M)
+def commands_of(tool):
+    return re.findall(r"^  ([a-z]+(?: [a-z]+)?)  *[A-Z]", run(tool, "--help").stdout, re.M)
 
 
 def test_the_man_page_has_every_command_and_option():
@@ -72,7 +88,7 @@ def test_the_man_page_has_every_command_and_option():
 
 def test_the_man_pages_are_well_formed_and_their_scenario_passes(tmp_path):
     pages = ROOT / "packaging/man"
-    run(need("mandoc"), "-Tlint", "-Wwarning", *pages.iterdir(), status=0)
+    run(program("mandoc"), "-Tlint", "-Wwarning", *pages.iterdir(), status=0)
     example = re.search(r"-literal\n(.*?)\.Ed", (pages / "gpufault-scenario.5").read_text(), re.S)
     (tmp_path / "s.yaml").write_text(example[1])
     gpufault("test", tmp_path, status=0)
@@ -90,7 +106,9 @@ def bash_completes(line):
 
 def fish_completes(line):
     script = "source $argv[1]/gpufault.fish; complete -C $argv[2]"
-    return run(need("fish"), "-Nc", script, ROOT / "packaging/completion", line, env=ON_PATH).stdout
+    return run(
+        program("fish"), "-Nc", script, ROOT / "packaging/completion", line, env=ON_PATH
+    ).stdout
 
 
 def zsh_completes(line):
@@ -105,7 +123,7 @@ def zsh_completes(line):
         print -r -- ${${${text%% ENDED*}##*$'\\n'}##* }
     """)
     return run(
-        need("zsh"), "-fc", script, ROOT / "packaging/completion", line, env=ON_PATH, timeout=20
+        program("zsh"), "-fc", script, ROOT / "packaging/completion", line, env=ON_PATH, timeout=20
     ).stdout
 
 

@@ -1,10 +1,9 @@
 """The pytest plugin and `gpufault run`, on the real torch."""
 
-import subprocess
-import sys
-
 import pytest
 import torch
+from manual import check_examples
+from support import ROOT
 
 # As many test suites do, this initialises CUDA while pytest collects.
 AVAILABLE_AT_IMPORT = torch.cuda.is_available()
@@ -29,8 +28,5 @@ def test_the_fixture_breaks_a_running_torch(gpufault):
         torch.empty(1, device="cuda")
 
 
-def test_one_command_puts_torch_on_thor():
-    code = "import torch; print(torch.cuda.get_device_capability(), "
-    code += "torch.empty(2, device='cuda').device)"
-    command = ["gpufault", "run", "--gpu", "thor", "--", sys.executable, "-c", code]
-    assert subprocess.check_output(command, text=True) == "(11, 0) cuda:0\n"
+def test_the_manuals_example_works_as_shown(tmp_path):
+    check_examples(ROOT / "docs/frameworks.md", tmp_path, env="torch")

@@ -1,82 +1,47 @@
-"""Runs the examples of the README and the manual.
+"""The README and the manual: their examples, links and placeholders."""
 
-In a `console` block, each `$ ` line runs in the page's scratch folder, must exit 0, and must print
-the lines below it, in which `...` stands for anything. A block marked `file=NAME` is written there
-first. `<!-- requires: NAME... -->` before a block names the programs or modules that it needs.
-"""
-
-import importlib.util
-import os
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from support import BUILD, CUDA_INCLUDE, ROOT
+from manual import blocks, check_examples
+from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?:<!-- requires: (.*?) -->\s*)?^```(\w*) ?([^\n]*)\n(.*?)^```$", re.M | re.S)
-COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+PLACEHOLDER = re.compile(r"\b(?:OWNER|HOST)\b|\bexample\.(?:com|org)\b")
 
 
-def environment():
-    own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
-    libraries = [own.get("LD_LIBRARY_PATH"), *(CUDA_INCLUDE.parent / f for f in ("lib64", "lib"))]
-    return {
-        **own,
-        "PATH": f"{BUILD}/bin:{Path(sys.executable).parent}:{own['PATH']}",
-        "LD_LIBRARY_PATH": ":".join(str(folder) for folder in libraries if folder),
-        "PYTHONPATH": str(ROOT / "packaging/python"),
-        "PYTEST_PLUGINS": "gpufault.plugin",
-        "BUILD": str(BUILD),
-        "ROOT": str(ROOT),
-    }
+def has_examples(page):
+    return any(block.language == "console" and not block.env for block in blocks(page))
 
 
-def is_here(name):
-    return shutil.which(name) or importlib.util.find_spec(name)
-
-
-def matches(shown, printed):
-    def trimmed(text):
-        return "\n".join(line.rstrip() for line in text.strip().splitlines())
-
-    pattern = ".*".join(re.escape(part.strip("\n")) for part in trimmed(shown).split("..."))
-    return re.fullmatch(pattern, trimmed(printed), re.S)
-
-
-def run_block(text, folder):
-    for command, shown in COMMAND.findall(text):
-        done = subprocess.run(
-            ["bash", "-c", command],
-            cwd=folder,
-            env=environment(),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        assert done.returncode == 0, f"$ {command}\n{done.stdout}"
-        assert matches(shown, done.stdout), f"$ {command}\n{done.stdout}\nis not\n{shown}"
+@pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
+def test_the_examples_work_as_shown(page, tmp_path):
+    check_examples(page, tmp_path)
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda p: p.name
+    "example", ["$ echo 1\n2", "$ true\nmore", "$ false\n$ true", "$ exit\n$ echo 1\n1"]
 )
-def test_the_examples_work_as_shown(page, tmp_path):
-    missing = []
-    for requires, language, options, text in BLOCK.findall(page.read_text()):
-        if absent := [name for name in requires.split() if not is_here(name)]:
-            missing += absent
-        elif options.startswith("file="):
-            path = tmp_path / options.removeprefix("file=")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text)
-        elif language == "console":
-            run_block(text, tmp_path)
-    if missing:
-        pytest.skip(f"some examples need {', '.join(sorted(set(missing)))}")
+def test_a_wrong_example_is_noticed(example, tmp_path):
+    (tmp_path / "page.md").write_text(f"```console\n{example}\n```\n")
+    with pytest.raises(AssertionError):
+        check_examples(tmp_path / "page.md", tmp_path)
+
+
+def test_every_example_with_a_prompt_is_one_that_a_test_runs():
+    apart = {
+        (page.name, block.language, block.env)
+        for page in PAGES
+        for block in blocks(page)
+        if re.search(r"^\$ ", block.text, re.M) and (block.env or block.language != "console")
+    }
+    # By `make test-readme` and `make test-frameworks`.
+    assert apart == {("README.md", "console", "readme"), ("frameworks.md", "console", "torch")}
+
+
+def test_nothing_that_a_user_copies_has_a_placeholder_for_an_address():
+    others = [*ROOT.glob("examples/**/*.*"), *ROOT.glob("packaging/man/*"), ROOT / "action.yml"]
+    assert [path.name for path in PAGES + others if PLACEHOLDER.search(path.read_text())] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,0 +1,11 @@
+- {MinimumRequiredVersion: 4.33.0}
+- aquavanjaram
+- gfx942
+- [Device 74a1]
+- &problem {DataType: 0, Batched: true, TransposeA: false, TransposeB: false}
+- - {SolutionIndex: 0, SolutionNameMin: small, ProblemType: *problem}
+  - {SolutionIndex: 1, SolutionNameMin: large, ProblemType: *problem}
+- [2, 3, 0, 1]
+- - [[64, 64, 1, 64], [0, 0.0]]
+  - [[512, 256, 1, 128], [1, 0.0]]
+- null

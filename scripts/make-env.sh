@@ -11,6 +11,8 @@ for requirements; do
     cmp -s "$requirements" "$env/requirements.txt" && continue
     echo "Installing $requirements into $env"
     "$CACHE/venv/bin/uv" venv -q --clear --python "$CACHE/venv/bin/python" "$env"
-    "$CACHE/venv/bin/uv" pip install -q --no-deps --python "$env/bin/python" -r "$requirements"
+    # As pip does. Under PYTHONDONTWRITEBYTECODE, each `import torch` would compile it again.
+    "$CACHE/venv/bin/uv" pip install -q --no-deps --compile-bytecode --python "$env/bin/python" \
+        -r "$requirements"
     cp "$requirements" "$env/requirements.txt"
 done

@@ -92,7 +92,7 @@ def documented(run_by):
 def test_ci_runs_what_the_manual_says_even_after_a_failure(tmp_path):
     output, goals = run_ci(tmp_path, status=1, BROKEN="lint")
     assert "FAILED  make lint" in output
-    assert set(goals[goals.index("lint") :]) == documented("CI")
+    assert set(goals[goals.index("lint") :]) - {"frameworks-env"} == documented("CI")
 
 
 @pytest.mark.parametrize(

@@ -11,15 +11,23 @@ if (($#)); then files=("$@"); else mapfile -t files < <(git ls-files); fi
 check() {
     local pattern=$1
     shift
-    printf '%s\n' "${files[@]}" | { grep -E "$pattern" || true; } | xargs -r -d '\n' "$@" || status=1
+    printf '%s\n' "${files[@]}" | { grep -P "$pattern" || true; } | xargs -r -d '\n' "$@" || status=1
 }
 
 read -ra packages < <(pkg-config --cflags glib-2.0 libffi | sed 's/-I/-isystem/g')
 flags=(-std=gnu11 -D_GNU_SOURCE '-DGPUFAULT_VERSION="0"' -I. -Isrc -Isrc/include "-I$BUILD/gen"
     -isystem "$CUDA_INCLUDE" -D__HIP_PLATFORM_AMD__ "${packages[@]}")
+tidy=(-P "$(nproc)" '-I{}' clang-tidy --quiet '{}' -- -fno-caret-diagnostics "${flags[@]}")
 
 check '\.(c|h|cu|cpp)$' clang-format --dry-run -Werror
-check '\.c$' -P "$(nproc)" -I{} clang-tidy --quiet {} -- -fno-caret-diagnostics "${flags[@]}"
+check '^(?!shims/libs/|tests/programs/toy/front).*\.c$' "${tidy[@]}"
+# The toy's rows exist only while its test runs.
+# A library's handlers are checked as its newest version, and the shared ones as HIP's.
+for folder in shims/libs/*/; do
+    name=$(basename "$folder")
+    rows=$(printf '%s\n' "$BUILD/gen/libs/${name/#shared/hip}"-* | sort -V | tail -n 1)
+    check "^$folder.*\.c$" "${tidy[@]}" "-I$rows"
+done
 check '\.py$' "$tools/ruff" check -q
 check '\.py$' "$tools/ruff" format -q --check
 check '^(harness|scripts|packaging)/.*\.py$' "$tools/mypy" --strict --no-error-summary

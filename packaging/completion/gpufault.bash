@@ -28,7 +28,7 @@ _gpufault()
     elif [[ $option == --allow ]]; then
         names=$'unfired-rule\nreal-runtime\npending-error\nskipped-kernel'
     elif [[ $command == list ]]; then
-        names=$'gpus\nfaults\nfunctions'
+        names=$'gpus\nfaults\nfunctions\nlibraries'
     fi
 
     # In a list such as thor,h100+t4, the last name is the one being typed.

@@ -13,7 +13,7 @@ complete -c gpufault -n __fish_use_subcommand -f \
     -a '(gpufault --help | sed -n "/^Commands:/,/^\$/s/^  //p" | string replace -r " +" \t)'
 complete -c gpufault -n 'not __fish_use_subcommand; and string match -q -- "-*" (commandline -ct)' \
     -a '(__gpufault_options)'
-complete -c gpufault -n '__fish_seen_subcommand_from list' -f -a 'gpus faults functions'
+complete -c gpufault -n '__fish_seen_subcommand_from list' -f -a 'gpus faults functions libraries'
 complete -c gpufault -n '__fish_seen_subcommand_from show' -a '(__gpufault_list gpus)'
 complete -c gpufault -n '__fish_seen_subcommand_from inject' -f -a '(__gpufault_list faults)'
 

@@ -28,7 +28,7 @@ elif [[ $option == --functions ]]; then
 elif [[ $option == --allow ]]; then
   names=(unfired-rule real-runtime pending-error skipped-kernel)
 elif [[ $command == list ]]; then
-  names=(gpus faults functions)
+  names=(gpus faults functions libraries)
 fi
 
 (( $#names )) && compset -P '*[,+]'

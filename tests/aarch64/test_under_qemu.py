@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import toy
 from fake_support import PRIVATE, checks
 from support import CACHE, compiled, on, run
 
@@ -68,3 +69,8 @@ def test_a_stripped_static_runtime_is_refused():
 
 def test_nvidia_smi():
     assert "Thor" in emulated("thor", PRIVATE / "tools/nvidia-smi", "-L", status=0).stdout
+
+
+def test_the_gate_carries_every_kind_of_signature(tmp_path):
+    caller = toy.build_caller(tmp_path, "aarch64-linux-gnu-")
+    assert run("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", caller).stdout == toy.PRINTED

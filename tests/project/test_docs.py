@@ -35,8 +35,12 @@ def test_every_example_with_a_prompt_is_one_that_a_test_runs():
         for block in blocks(page)
         if re.search(r"^\$ ", block.text, re.M) and (block.env or block.language != "console")
     }
-    # By `make test-readme` and `make test-frameworks`.
-    assert apart == {("README.md", "console", "readme"), ("frameworks.md", "console", "torch")}
+    # By `make test-readme`, `make test-frameworks` and `make test-extending`.
+    assert apart == {
+        ("README.md", "console", "readme"),
+        ("frameworks.md", "console", "torch"),
+        ("architecture.md", "console", "checkout"),
+    }
 
 
 def test_nothing_that_a_user_copies_has_a_placeholder_for_an_address():

@@ -1,13 +1,10 @@
 """What the tables' generator makes of a prototype, and what it refuses."""
 
-import sys
-
+import functions
+import headers
 import pytest
-from support import ROOT
-
-sys.path.insert(0, str(ROOT / "scripts/tables"))
-import functions  # noqa: E402
-import headers  # noqa: E402
+import toy
+from support import run
 
 STATUS = "typedef enum { TOY_OK, TOY_BAD } toyStatus;\n"
 
@@ -68,3 +65,7 @@ def test_parameters_may_change_only_with_the_soname():
     ]
     with pytest.raises(headers.Refusal, match="toyCall: its parameters differ"):
         rows((1000, old), (1010, new), has_majors=True)
+
+
+def test_the_gate_carries_every_kind_of_signature(tmp_path):
+    assert run(toy.build_caller(tmp_path), status=0).stdout == toy.PRINTED

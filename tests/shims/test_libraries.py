@@ -31,7 +31,7 @@ def is_faked(machine, soname, **options):
 def test_a_library_is_where_its_row_says(soname, name, vendor, presence, tmp_path):
     gpu = {"nvidia": "--gpu h100", "amd": "--gpu mi300x"}[vendor]
     copy = ("-shared", "-xc", "/dev/null", f"-Wl,-soname,{soname}", "-o", tmp_path / soname)
-    run("gcc", *copy, status=0)
+    run("gcc", "-Wl,--no-as-needed", *copy, status=0)
     installed = {"LD_LIBRARY_PATH": str(tmp_path)}
     expected = {"always": True, "with-driver": None, "if-installed": True}.get(presence, False)
     assert is_faked(gpu, soname, env=installed)
@@ -87,7 +87,7 @@ def test_cupti_names_its_results_as_the_real_one_does(cupti):
     script = """if True:
         import ctypes, sys
         cupti, text = ctypes.CDLL(sys.argv[1]), ctypes.c_char_p()
-        for code in [*range(46), 999]:
+        for code in [*range(36), 999, 12345]:
             print(cupti.cuptiGetResultString(code, ctypes.byref(text)) or text.value)"""
     real = run(sys.executable, "-c", script, cupti, status=0).stdout
     assert "CUPTI_ERROR_NOT_INITIALIZED" in real

@@ -28,7 +28,8 @@ def without(what, *command, **options):
     ],
 )
 def test_a_library_that_nothing_asked_for_is_named_with_the_nearest(name, nearest):
-    done = without(f"library={name}", *opening("libcudart.so.13", "libm.so.6"), status=0)
+    script = "import ctypes; ctypes.CDLL('libcudart.so.13'), ctypes.CDLL('libm.so.6')"
+    done = without(f"library={name}", sys.executable, "-c", script, status=0)
     assert f"warning: missing:library={name} {VAIN}" in done.stderr
     assert f"did you mean '{nearest}'?" in done.stderr
 
@@ -68,7 +69,7 @@ def test_every_case_of_a_warm_worker_gets_the_same_warning(tmp_path):
         name: warm
         gpu: h100
         fault: missing:library=libwhileloading.so:library=libinastep.so
-        matrix: {asks: [0, 1, 0.0]}
+        matrix: {number: [1, 2, 3]}
         setup: |
           import contextlib, ctypes
           def ask(name):
@@ -76,7 +77,7 @@ def test_every_case_of_a_warm_worker_gets_the_same_warning(tmp_path):
                   ctypes.CDLL(name)
           ask("libwhileloading.so")
         steps:
-          - python: ${{ matrix.asks }} and ask("libinastep.so")
+          - python: ${{ matrix.number }} == 2 and ask("libinastep.so")
         """,
         flags=("--jobs", "1", "--python", sys.executable),
     )

@@ -2,8 +2,9 @@
 
 The `$ ` lines of a `console` block run in one shell, in the page's scratch folder. Each must exit
 0, and must print the lines below it, in which `...` stands for anything. A block marked `file=NAME`
-is written there first. Before a block, `<!-- requires: NAME... -->` names the programs or modules
-that it needs, and `<!-- env: NAME -->` the environment of scripts/make-env.sh that it runs in.
+is written there first, or with `append=NAME` added to it. Before a block, `<!-- requires: NAME...
+-->` names the programs or modules that it needs, and `<!-- env: NAME -->` the environment of
+scripts/make-env.sh that it runs in. That of a contributor, `checkout`, has nothing of ours.
 """
 
 import importlib.util
@@ -32,6 +33,10 @@ def blocks(page):
 
 def environment(env):
     own = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+    if env == "checkout":
+        return {
+            name: value for name, value in own.items() if not re.match("BUILD$|MAKE|MFLAGS", name)
+        }
     if env:
         python = CACHE / "envs" / env / "bin/python"
         assert python.exists(), f"there is no {python}"
@@ -85,10 +90,11 @@ def check_examples(page, folder, env=""):
     for block in chosen:
         if absent := [name for name in block.requires.split() if not is_here(name)]:
             missing += absent
-        elif block.options.startswith("file="):
-            path = folder / block.options.removeprefix("file=")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(block.text)
+        elif block.options.startswith(("file=", "append=")):
+            how, _, name = block.options.partition("=")
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with open(folder / name, "a" if how == "append" else "w") as file:
+                file.write(block.text)
         elif block.language == "console":
             check_block(block, folder)
     if missing:

@@ -24,7 +24,8 @@ COLUMNS = {
     "entries": "ENTRY(version, per-thread stream, symbol)",
     "properties": "PROPERTY(name, length)",
     "attributes": "ATTRIBUTE(api, number, name, since, until, property, element)",
-    "layouts": "LAYOUT(name, size, UUID offset, gfx name offset, MEMBER(name, offset, width, length)…)",
+    "layouts": "LAYOUT(name, size, UUID offset, gfx name offset,"
+    " MEMBER(name, offset, width, length)…)",
 }
 
 Tables = Iterable[Iterable[str]]

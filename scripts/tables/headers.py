@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import re
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,7 @@
 """Turns a prototype into the kind of each parameter, and of its result.
 
-A parameter is an output only where it is safe to overwrite: `poison` writes there. Arrays, counts that
-are read as well as written, and structs that carry a version are plain pointers.
+A parameter is an output only where it is safe to overwrite: `poison` writes there. Arrays, counts
+that are read as well as written, and structs that carry a version are plain pointers.
 """
 
 from __future__ import annotations

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front_rows.h"
-#include "shims/gate/gate.h"
+#include "shims/gate/quick.h"
 #include "shims/gate/words.h"
 
 /* For a parameter that a handler takes and does not look at. */
@@ -16,11 +16,17 @@
     _Static_assert(FITS_##name(__VA_ARGS__), "the parameters of " #name " differ from its row");   \
     _Static_assert(RETURNS_CODE_##name || need == NEEDS_NOTHING, #name " returns no error code");  \
     static RESULT_##name fake_##name(__VA_ARGS__);                                                 \
-    static uintptr_t enter_##name(UNUSED const uintptr_t *words)                                   \
+    static inline uintptr_t enter_##name(UNUSED const uintptr_t *words)                            \
     {                                                                                              \
         return CALL_##name(fake_##name);                                                           \
     }                                                                                              \
-    const struct handler handler_##name = {need, enter_##name};                                    \
+    static inline int quick_##name(uintptr_t a, uintptr_t b, uintptr_t c, struct world *world,     \
+                                   unsigned id)                                                    \
+    {                                                                                              \
+        return quick_call((const uintptr_t[]){a, b, c}, world, id, enter_##name);                  \
+    }                                                                                              \
+    const struct handler handler_##name = {                                                        \
+        need, enter_##name, MAY_BE_QUICK_##name && need == NEEDS_DRIVER ? quick_##name : NULL};    \
     static RESULT_##name fake_##name(__VA_ARGS__)
 
 /* Gives `name` the handler of `other`, defined above in the same file. */

@@ -79,9 +79,9 @@ static enum quick_plan plan_of(const struct gate_request *request)
     const struct api_function *row = &request->row;
     enum quick_plan plan = QUICK_PLAIN;
 
-    if (!request->front->plans || !request->handler || request->handler->need != NEEDS_DRIVER ||
-        row->role != API_ROLE_CALL || row->parameter_count > 3 ||
-        this_world->recording.trace_path[0] || this_world->recording.calls_path[0])
+    if (!request->front->plans || !request->handler || !request->handler->quickly ||
+        row->role != API_ROLE_CALL || this_world->recording.trace_path[0] ||
+        this_world->recording.calls_path[0])
         return QUICK_NO;
     for (unsigned i = 0; i < row->parameter_count; i++) {
         unsigned kind = row->parameters[i].kind;

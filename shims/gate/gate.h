@@ -14,6 +14,9 @@ enum need {
 struct handler {
     enum need need;
     uintptr_t (*function)(const uintptr_t *words);
+    /* The same within quick_call(), or NULL. */
+    int (*quickly)(uintptr_t first, uintptr_t second, uintptr_t third, struct world *world,
+                   unsigned id);
 };
 
 /* Any member may be NULL. */

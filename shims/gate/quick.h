@@ -14,12 +14,12 @@ extern CORE_EXPORT struct world *_Atomic quick_world;
 
 static inline bool quick_applies(const struct world *world, unsigned function)
 {
-    return world && quick_plans[function] && !world->functions[function].armed &&
-           !world_faults(world)->states.any;
+    return world && quick_plans[function] && !world->functions[function].armed && !world->is_unwell;
 }
 
-static inline int quick_call(const uintptr_t words[3], struct world *world, unsigned function,
-                             const struct handler *handler)
+static inline __attribute__((always_inline)) int quick_call(const uintptr_t words[3],
+                                                            struct world *world, unsigned function,
+                                                            uintptr_t (*handler)(const uintptr_t *))
 {
     const int *output = quick_plans[function] == QUICK_WRITES_INT ? (const int *)words[0] : NULL;
     struct world_call *call = record_next(world);
@@ -29,7 +29,7 @@ static inline int quick_call(const uintptr_t words[3], struct world *world, unsi
     RECORD_STORE(call->values[0], words[0]);
     RECORD_STORE(call->values[1], words[1]);
     RECORD_STORE(call->values[2], words[2]);
-    int result = (int)handler->function(words);
+    int result = (int)handler(words);
     RECORD_STORE(call->result, result);
     RECORD_STORE(call->returned, 1);
     if (result && front.finish)

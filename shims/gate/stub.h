@@ -18,15 +18,8 @@ _Atomic uint8_t quick_plans[FUNCTION_COUNT];
 #define ENTER(id, handler, ...)                                                                    \
     gate_call(&front, id, handler, (const uintptr_t[]){__VA_ARGS__}, __builtin_return_address(0))
 
-static __attribute__((noinline, unused)) int enter_quickly(uintptr_t a, uintptr_t b, uintptr_t c,
-                                                           struct world *world, unsigned id,
-                                                           const struct handler *handler)
-{
-    return quick_call((const uintptr_t[]){a, b, c}, world, id, handler);
-}
-
 #define TRY_QUICKLY(...) TRY_QUICKLY_(__VA_ARGS__)
 #define TRY_QUICKLY_(id, handler, a, b, c, ...)                                                    \
     struct world *world = quick_world;                                                             \
     if (quick_applies(world, id))                                                                  \
-    return enter_quickly(a, b, c, world, id, handler)
+    return (handler)->quickly(a, b, c, world, id)

@@ -65,6 +65,8 @@ function describe(    i, kind, words) {
     if (words > 255)
         fail("the gate carries at most 255 arguments")
     call["word_count"] = words + 0
+    call["may_be_quick"] = library["presence"] == "RUNTIME" && fn["role"] == "CALL" && words <= 3 &&
+                           call["shape"] !~ /STRUCT/
     if (!(call["shape"] in shape_number))
         shape_number[call["shape"]] = ++shape_count
 }
@@ -76,6 +78,7 @@ function write_row(handler,    result, part, result_fits) {
     shape_of[handler] = shape_number[call["shape"]]
     returns_code[handler] = fn["result"] == "CODE"
     row_text[handler] = \
+        "#define MAY_BE_QUICK_" handler " " call["may_be_quick"] "\n" \
         "#define RESULT_" handler " " (result ~ /^STRUCT/ ? "struct " part[1] : c_type[result]) "\n" \
         "#define FITS_" handler "(" (fn["count"] ? call["names"] : "p1") ") " \
             (fn["count"] ? call["checks"] : "IS_VOID(p1)") result_fits "\n" \
@@ -92,8 +95,7 @@ function write_stub(    result, type, handler, words, enter) {
     enter = "ENTER(" fn["id"] ", " handler ", " words ")"
     print "MAY_BE_MODELLED(" fn["name"] ", " fn["base"] ");" > stubs
     print "CORE_EXPORT " type " " fn["name"] "(" (fn["count"] ? call["parameters"] : "void") ") {" > stubs
-    if (library["presence"] == "RUNTIME" && fn["role"] == "CALL" && call["word_count"] <= 3 &&
-        call["shape"] !~ /STRUCT/)
+    if (call["may_be_quick"])
         print "    TRY_QUICKLY(" fn["id"] ", " handler ", " words ", 0, 0, 0);" > stubs
     if (result ~ /^STRUCT/)
         print "    " type " result = {0};\n    " enter ";\n    return result;\n}" > stubs

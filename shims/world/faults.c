@@ -21,21 +21,24 @@ static unsigned rule_count(const struct world_faults *faults)
     return faults->rule_count < WORLD_MAX_RULES ? faults->rule_count : WORLD_MAX_RULES;
 }
 
+static void mark(_Atomic uint8_t *sets, unsigned set, bool is_on)
+{
+    if (is_on)
+        *sets |= 1U << set;
+    else
+        *sets &= ~(1U << set);
+}
+
+/* Says, where a call can see it in one load, what a set of faults touches. */
 static void arm(struct world *world, unsigned set, bool armed)
 {
+    mark(&world->is_unwell, set, armed && world->faults[set].states.any);
     for (unsigned r = 0; r < rule_count(&world->faults[set]); r++) {
         const struct world_rule *rule = &world->faults[set].rules[r];
 
-        for (unsigned byte = 0; byte < sizeof rule->functions; byte++) {
-            for (unsigned bits = rule->functions[byte]; bits; bits &= bits - 1) {
-                _Atomic uint8_t *sets = &world->functions[byte * 8 + __builtin_ctz(bits)].armed;
-
-                if (armed)
-                    *sets |= 1U << set;
-                else
-                    *sets &= ~(1U << set);
-            }
-        }
+        for (unsigned byte = 0; byte < sizeof rule->functions; byte++)
+            for (unsigned bits = rule->functions[byte]; bits; bits &= bits - 1)
+                mark(&world->functions[byte * 8 + __builtin_ctz(bits)].armed, set, armed);
     }
 }
 

@@ -13,7 +13,8 @@ struct pitched_ptr { void *base; size_t pitch, width, height; };
 
 def compile_handler(library, head, structs=STRUCTS, tail=""):
     folders = (ROOT, BUILD / "gen", BUILD / "gen/libs" / library)
-    source = f'#include "shims/gate/fake.h"\n{structs}\nFAKE(NEEDS_DRIVER, {head}) {{ return 0; }}\n{tail}'
+    handler = f"FAKE(NEEDS_DRIVER, {head}) {{ return 0; }}"
+    source = "\n".join(['#include "shims/gate/fake.h"', structs, handler, tail])
     return run("gcc", "-fsyntax-only", *(f"-I{f}" for f in folders), "-xc", "-", input=source)
 
 

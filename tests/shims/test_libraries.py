@@ -13,8 +13,9 @@ ROWS = [line.split() for line in gpufault("list", "libraries", status=0).stdout.
 OPENS = "import ctypes, sys; ctypes.CDLL(sys.argv[1]); print(open('/proc/self/maps').read())"
 ASKS = """if True:
     import ctypes, sys
-    cupti, version, text = ctypes.CDLL(sys.argv[1]), ctypes.c_uint(), ctypes.c_char_p()
-    print(cupti.cuptiGetVersion(ctypes.byref(version)), version.value, cupti.cuptiActivityEnable(1))"""
+    cupti, version = ctypes.CDLL(sys.argv[1]), ctypes.c_uint()
+    result = cupti.cuptiGetVersion(ctypes.byref(version))
+    print(result, version.value, cupti.cuptiActivityEnable(1))"""
 
 
 def fake_of(soname):

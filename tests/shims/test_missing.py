@@ -92,7 +92,10 @@ def test_a_symbol_of_a_library_that_is_not_faked_can_go_missing(tmp_path):
         "int cuFileRead(void) { return 0; } int cuFileWrite;",
     )
     run("gcc", "-shared", "-fPIC", "-xc", "-", "-o", library, input=source, status=0)
-    script = f"from ctypes import *; l = CDLL('{library}'); print(hasattr(l, 'cuFileRead'), hasattr(l, 'cuFileWrite'))"
+    script = f"""if True:
+        import ctypes
+        library = ctypes.CDLL("{library}")
+        print(hasattr(library, "cuFileRead"), hasattr(library, "cuFileWrite"))"""
     done = without("symbol=cuFileRead", sys.executable, "-c", script, status=0)
     assert (done.stdout, done.stderr) == ("False True\n", "")
 

@@ -24,7 +24,9 @@ def test_cuda_calls_meet_the_old_rules_or_the_new_while_two_processes_replace_th
     script = f"""
         {with_cudart("race.c", "-pthread")} stop & program=$!
         {UNTIL_CALLED}
-        flip() {{ for i in $(seq 60); do {INJECT} {failing} && {INJECT} {answering} || exit; done; }}
+        flip() {{
+            for i in $(seq 60); do {INJECT} {failing} && {INJECT} {answering} || exit; done
+        }}
         flip & other=$!
         flip; wait $other && touch stop && wait $program"""
     machine = "--gpu h100 --fault cudaGetDeviceCount:error=100 --allow unfired-rule"
@@ -34,7 +36,9 @@ def test_cuda_calls_meet_the_old_rules_or_the_new_while_two_processes_replace_th
 
 def test_each_set_of_rules_counts_afresh_and_answers_for_itself():
     app, rule = compiled("visible.c"), "cudaGetDeviceCount:error=100:when=2"
-    script = f"for i in 1 2 3; do {INJECT} {rule}; {app}; {app}; done; {INJECT} cuInit:hang; {INJECT} none"
+    script = f"""
+        for i in 1 2 3; do {INJECT} {rule}; {app}; {app}; done
+        {INJECT} cuInit:hang; {INJECT} none"""
     done = on("h100", "sh", "-c", script, status=125)
     assert [line == "error 100" for line in done.stdout.splitlines()] == [False, True] * 3
     assert done.stderr == "gpufault: error: unfired-rule: the rule 'cuInit:hang' never fired\n"
@@ -58,7 +62,8 @@ def test_a_value_that_its_result_cannot_hold_is_refused(rule):
 def test_a_value_reaches_each_result_that_can_hold_it_and_is_cut_aloud_for_others():
     script = """if True:
         from ctypes import *
-        cuda, nvml, size, count = CDLL("libcuda.so.1"), CDLL("libnvidia-ml.so.1"), c_size_t(), c_uint()
+        cuda, nvml = CDLL("libcuda.so.1"), CDLL("libnvidia-ml.so.1")
+        size, count = c_size_t(), c_uint()
         cuda.cuDeviceTotalMem_v2(byref(size), 0), cuda.cuDeviceTotalMem(byref(count), 0)
         print(size.value, count.value, nvml.nvmlDeviceGetCount_v2(byref(count)), count.value)"""
     rules = "--fault cuDeviceTotalMem:value=8G --fault nvmlDeviceGetCount:value=4000000000"

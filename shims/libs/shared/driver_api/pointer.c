@@ -59,7 +59,7 @@ static bool is_reachable(const struct memory_info *info)
 {
     const struct context *context = context_current(FRONT_VENDOR);
 
-    return FRONT_VENDOR == WORLD_AMD || info->kind != MEMORY_DEVICE || !context ||
+    return !context || context->vendor == WORLD_AMD || info->kind != MEMORY_DEVICE ||
            context->ordinal == info->ordinal || context->peers & 1ULL << info->ordinal;
 }
 

@@ -1,3 +1,4 @@
+/* Takes a number as C or YAML spells it, with or without an "s". */
 #include "harness/input/timeout.h"
 
 #include <string.h>

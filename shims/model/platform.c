@@ -35,7 +35,8 @@ int platform_cuda_driver(void)
     return faults->states.stubs ? 0 : world_driver(&this_world->machine, faults);
 }
 
-int platform_machine_error(enum world_vendor vendor)
+/* The error that the machine's states give every call, or 0. */
+static int machine_error(enum world_vendor vendor)
 {
     /* The library that speaks to each vendor's kernel module. */
     static const enum api lowest[VENDOR_COUNT] = {[WORLD_NVIDIA] = API_CUDA, [WORLD_AMD] = API_HIP};
@@ -62,7 +63,7 @@ static int find_devices(enum world_vendor vendor, struct visible *visible)
 static int initialise(enum world_vendor vendor)
 {
     struct platform *platform = &platforms[vendor];
-    int error = platform_machine_error(vendor), lost = 0;
+    int error = machine_error(vendor), lost = 0;
 
     if (error || (error = find_devices(vendor, &platform->visible)))
         return error;
@@ -95,12 +96,12 @@ int platform_init(enum world_vendor vendor, int (*refusal)(void))
     if (state == UNINITIALISED)
         return initialise_once(vendor, refusal);
     /* A `fault` step can break a machine that initialised. */
-    return state ? state : platform_machine_error(vendor);
+    return state ? state : machine_error(vendor);
 }
 
 int platform_ready(enum world_vendor vendor)
 {
-    return platforms[vendor].state ? STATUS_NOT_INITIALISED : platform_machine_error(vendor);
+    return platforms[vendor].state ? STATUS_NOT_INITIALISED : machine_error(vendor);
 }
 
 int platform_admit_cudart(int major, int (*refusal)(void))
@@ -133,7 +134,7 @@ int platform_sticky_error(enum world_vendor vendor)
 
 int platform_lasting_error(enum world_vendor vendor)
 {
-    int state = platforms[vendor].state, error = platform_machine_error(vendor);
+    int state = platforms[vendor].state, error = machine_error(vendor);
 
     if (state > 0 || error)
         return state > 0 ? state : error;

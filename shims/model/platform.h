@@ -9,9 +9,6 @@
  * initialisation is final. `refusal`, unless NULL, is asked just before, and may give its error. */
 CORE_EXPORT int platform_init(enum world_vendor vendor, int (*refusal)(void));
 
-/* The error that the machine's states give every call, or 0. */
-CORE_EXPORT int platform_machine_error(enum world_vendor vendor);
-
 /* Like platform_init, but STATUS_NOT_INITIALISED until that has succeeded. */
 CORE_EXPORT int platform_ready(enum world_vendor vendor);
 

@@ -5,6 +5,7 @@ FNR == 1 {
     printf "%s{\"%s\", \"%s\",\n", (NR > 1 ? "},\n" : ""), path[parts - 1], path[parts]
 }
 {
+    sub(/\r$/, "")
     gsub(/[\\"?]/, "\\\\&")
     print "\"" $0 "\\n\""
 }

@@ -258,7 +258,6 @@ gboolean rule_parse(const GArray *fields, GArray *functions, struct world_rule *
 gboolean rule_check_value(const struct world_rule *rule, GError **error)
 {
     const char *name = NULL;
-    int64_t most = 0;
 
     for (unsigned id = 0; rule->effect.actions & WORLD_VALUE && id < FUNCTION_COUNT; id++) {
         if (!world_rule_names(rule, id))
@@ -270,11 +269,8 @@ gboolean rule_check_value(const struct world_rule *rule, GError **error)
         if (api_fit_output(kind, rule->effect.value) == rule->effect.value)
             return TRUE;
         name = function.plain_name;
-        most = api_fit_output(kind, G_MAXINT64);
     }
     return !name ||
-           fields_fail(error,
-                       "the result of %s has 32 bits, so value must be from %d to %" G_GINT64_FORMAT
-                       ", not %" G_GINT64_FORMAT,
-                       name, G_MININT32, most, rule->effect.value);
+           fields_fail(error, "the result of %s has 32 bits, which cannot hold %" G_GINT64_FORMAT,
+                       name, rule->effect.value);
 }

@@ -41,7 +41,7 @@ static char *warning_of(const struct world *world, enum world_missing_kind kind,
         return NULL;
     if (kind == WORLD_SYMBOLS)
         return g_strdup_printf(
-            "missing:symbol=%s had no effect: no library that was loaded exports it", name);
+            "missing:symbol=%s had no effect: no shared library that was loaded exports it", name);
     g_autofree char *nearest = nearest_library(world, name);
     return g_strdup_printf("missing:library=%s had no effect: nothing asked for that library%s%s%s",
                            name, nearest ? "; did you mean '" : "", nearest ?: "",

@@ -76,7 +76,6 @@ matrix:
     - {gpu: thor, arch: "90", kernel: scale, reason: CUDA_ERROR_NO_BINARY_FOR_GPU}
     - gpu: thor
       driver: "12.9"
-      fault: missing:library=libnvrtc.so.12
       arch: compute_100
       kernel: scale
       reason: CUDA_ERROR_UNSUPPORTED_PTX_VERSION

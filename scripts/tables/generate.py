@@ -7,6 +7,7 @@ import functools
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from subprocess import CalledProcessError
 
 import devices
 import entries
@@ -94,7 +95,7 @@ def main() -> int:
     for name, files, make in chosen:
         try:
             made = texts(files, make())
-        except (sources.Unavailable, headers.Refusal, OSError) as problem:
+        except (sources.Unavailable, headers.Refusal, OSError, CalledProcessError) as problem:
             is_left_out = options.check and isinstance(problem, sources.Unavailable)
             print(
                 f"{name}: {'not checked' if is_left_out else 'error'}: {problem}", file=sys.stderr

@@ -23,8 +23,32 @@ static int admit(const struct gate_request *request, enum need need)
     return request->front->admit ? request->front->admit(need) : 0;
 }
 
+/* A library's "name this error" needs no handler. Callers print what it gives without a look. */
+static bool name_error(const struct gate_request *request, word *result)
+{
+    const struct api_function *row = &request->row;
+    struct api_error error = {.name = "unknown error"};
+
+    if (row->role != API_ROLE_TEXT || row->parameter_count != 1 + row->returns_code ||
+        row->parameters[0].kind != API_INT ||
+        (row->returns_code && row->parameters[1].kind != API_OUT_POINTER))
+        return false;
+    bool is_known = api_error_find(row->api, 0, (int)request->arguments[0], &error);
+    if (!row->returns_code)
+        *result = (word)error.name;
+    else if (is_known && request->arguments[1])
+        *(const char **)request->arguments[1] = error.name;
+    else
+        *result = library_code(row->api, STATUS_INVALID_VALUE);
+    return true;
+}
+
 static word refuse(const struct gate_request *request)
 {
+    word named = 0;
+
+    if (name_error(request, &named))
+        return named;
     int error = request->row.returns_code ? admit(request, NEEDS_DRIVER) : 0;
 
     if (error)

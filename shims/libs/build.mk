@@ -2,20 +2,23 @@
 # folder. A folder's own build.mk may name folders of shared/ in NAME_SHARES, and in NAME_COPIES
 # other names to link it under, without their version.
 
-# $(call link_fake,NAME-MAJOR,FILE). The file's name is its soname.
+# $(call link_fake,NAME-MAJOR,FILE). The file's name is its soname. It depends on the folders so
+# that a deleted handler goes.
 define link_fake
 FAKES += $(PRIVATE)/$(2)
 
-$(PRIVATE)/$(2): $($(1)_OBJECTS) $(WORLD_ARCHIVE) $(CORE)
+$(PRIVATE)/$(2): $($(1)_OBJECTS) $(WORLD_ARCHIVE) $(CORE) $($(1)_FOLDERS:=/.)
 	mkdir -p $$(@D)
-	$$(CC) $$(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$$(@F) -o $$@ $$^ \
+	$$(CC) $$(LDFLAGS) $(SHIM_LDFLAGS) -Wl,-Bsymbolic -Wl,-soname,$$(@F) -o $$@ \
+		$$(filter-out %/.,$$^) \
 		-Wl,--version-script,$(GEN)/libs/$(1)/versions.map -Wl,-rpath,'$$$$ORIGIN:$$$$ORIGIN/..'
 endef
 
 # $(call compile_fake,NAME,MAJOR)
 define compile_fake
-$(1)-$(2)_OBJECTS := $(OBJ)/$(1)-$(2)/stubs.o $(patsubst %.c,$(OBJ)/$(1)-$(2)/%.o, \
-	$(wildcard $(patsubst %,shims/libs/%/*.c,$($(1)_SHARES:%=shared/%) $(1))))
+$(1)-$(2)_FOLDERS := $(addprefix shims/libs/,$($(1)_SHARES:%=shared/%) $(1))
+$(1)-$(2)_OBJECTS := $(OBJ)/$(1)-$(2)/stubs.o \
+	$$(patsubst %.c,$(OBJ)/$(1)-$(2)/%.o,$$(wildcard $$($(1)-$(2)_FOLDERS:=/*.c)))
 
 $(GEN)/libs/$(1)-$(2)/stubs.c: shims/libs/$(1)/functions.def shims/world/libraries.def \
 		shims/world/rows.awk shims/gate/stubs.awk

@@ -90,8 +90,8 @@ struct api_function api_function(unsigned id);
 /* The index of the first parameter whose kind is in the set `kinds`, or -1. */
 int api_find_parameter(const struct api_function *function, unsigned kinds);
 
-/* The nearest to `value` that a scalar output of this kind can hold. An unsigned one takes -1 and
- * the like as C does. */
+/* The nearest to `value` that a scalar output of this kind can hold. Any 32 bits fit a 32-bit
+ * one, so -1 and 0xffffffff are alike. */
 int64_t api_fit_output(enum api_kind kind, int64_t value);
 
 /* The id of an exact name, or -1. Of a function with a row for each soname, the first. */

@@ -47,11 +47,9 @@ int api_find_parameter(const struct api_function *function, unsigned kinds)
 
 int64_t api_fit_output(enum api_kind kind, int64_t value)
 {
-    int64_t most = kind == API_OUT_UNSIGNED ? UINT32_MAX : INT32_MAX;
-
-    if (!(API_NARROW_OUTPUTS & 1U << kind))
+    if (!(API_NARROW_OUTPUTS & 1U << kind) || (value >= INT32_MIN && value <= UINT32_MAX))
         return value;
-    return value > most ? most : value < INT32_MIN ? INT32_MIN : value;
+    return value < 0 ? INT32_MIN : kind == API_OUT_UNSIGNED ? UINT32_MAX : INT32_MAX;
 }
 
 int api_function_id(const char *name)

@@ -19,7 +19,7 @@ function add_function(    words, i) {
     print "\"" fn["name"] "\\0\" \"" fn["plain"] "\\0\"" > (out "/names.inc")
     printf "{%d, %d, %d, %d, %d, %s, API_ROLE_%s, %d, %d, {%s}},\n", name_at,
         name_at + length(fn["name"]) + 1, word_at, fn["since"], fn["until"], library["api"],
-        fn["role"], fn["result"] == "CODE", words, fn["errors"] > (out "/functions.inc")
+        fn["role"], (fn["result"] == "CODE"), words, fn["errors"] > (out "/functions.inc")
     name_at += length(fn["name"] fn["plain"]) + 2
     word_at += words
 }
@@ -45,8 +45,12 @@ BEGIN {
         print library["api"] "," > (out "/libraries.ids")
         for (i = 1; i <= library["soname_count"]; i++)
             add_fake(sonames[i])
-        while (next_function())
+        for (count = 0; next_function(); count++)
             add_function()
+        if (!count)
+            print "#error \"run make tables LIBRARY=" library["name"] "\"" > (out "/libraries.ids")
+        if (library["presence"] == "RUNTIME" && runtimes[library["vendor"]]++)
+            print "#error \"" library["name"] ": a vendor has one RUNTIME\"" > (out "/libraries.ids")
         while ((row = next_row(library["folder"] "/errors.def")) != "")
             add_error(row)
     }

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 import yaml
 from profiles import listed, show
-from support import ROOT, corpus, gpufault
+from support import ROOT, corpus, gpufault, run
 
 CATALOG = ROOT / "harness/catalog"
 FILES = sorted([*CATALOG.glob("nvidia/*.yaml"), *CATALOG.glob("amd/*.yaml")])
@@ -140,3 +140,11 @@ def test_the_schema_has_exactly_the_properties_that_the_parser_takes(tmp_path):
     profile["properties"] = {name: 9 if n == 1 else [9] * n for name, n in lengths.items()}
     VALIDATOR.validate(profile)
     assert show_text(tmp_path, yaml.safe_dump(profile)).returncode == 0
+
+
+def test_a_catalog_file_saved_with_crlf_is_compiled_in_alike(tmp_path):
+    def embedded(text):
+        (tmp_path / "mine.yaml").write_bytes(text)
+        return run("awk", "-f", CATALOG / "embed.awk", tmp_path / "mine.yaml", status=0).stdout
+
+    assert embedded(b"a: 1\r\nb: 2\r\n") == embedded(b"a: 1\nb: 2\n")

@@ -2,6 +2,7 @@
 
 import functions
 import headers
+import origin
 import pytest
 import toy
 from support import run
@@ -69,3 +70,20 @@ def test_parameters_may_change_only_with_the_soname():
 
 def test_the_gate_carries_every_kind_of_signature(tmp_path):
     assert run(toy.build_caller(tmp_path), status=0).stdout == toy.PRINTED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "packages: {a: 1.0}\nheaders: [a.h]\nstatus: s",
+        "packages: {a: [1.0]}\nheaders: a.h\nstatus: s",
+        "packages: [a]\nheaders: [a.h]\nstatus: s",
+        "packages: {a: [1.0]}\nheader: [a.h]\nstatus: s",
+        "packages: [",
+        "",
+    ],
+)
+def test_a_slip_in_an_origin_is_refused_with_the_files_name(text, tmp_path):
+    (tmp_path / "origin.yaml").write_text(text)
+    with pytest.raises(headers.Refusal, match="origin.yaml"):
+        origin.read_origin(tmp_path / "origin.yaml")

@@ -48,7 +48,6 @@ def test_each_set_of_rules_counts_afresh_and_answers_for_itself():
     "rule",
     [
         "cudaGetDeviceCount:value=4294967297",
-        "cudaGetDeviceCount:value=2147483648",
         "cudaGetDeviceCount:value=-2147483649",
         "nvmlDeviceGetCount:value=4G",
     ],
@@ -70,6 +69,15 @@ def test_a_value_reaches_each_result_that_can_hold_it_and_is_cut_aloud_for_other
     done = on(f"--gpu h100 {rules}", sys.executable, "-c", script, status=0)
     assert done.stdout == f"{8 << 30} {2**32 - 1} 0 4000000000\n"
     assert done.stderr.count("does not fit") == 1
+
+
+def test_any_32_bits_fit_a_32_bit_result():
+    done = on(
+        "--gpu h100 --fault cudaGetDeviceCount:value=0xFFFFFFFF --trace",
+        compiled("visible.c"),
+        status=0,
+    )
+    assert done.stderr == "cudaGetDeviceCount([-1]) = cudaSuccess (injected)\n"
 
 
 def test_a_stored_scenario_with_such_a_value_still_opens_and_warns(tmp_path):

@@ -17,7 +17,7 @@ floats 0
 floats 12
 structs 0
 results 1.5 0.5 10000000001 2 5 -5
-unmodelled 11
+unmodelled TOY_UNSUPPORTED, unknown error
 """
 
 

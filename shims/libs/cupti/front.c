@@ -54,15 +54,3 @@ FAKE(NEEDS_NOTHING, cuptiGetVersion, unsigned *version)
     world_note(core_world(), WORLD_NOTE_WARNING, text);
     return STATUS_SUCCESS;
 }
-
-FAKE(NEEDS_NOTHING, cuptiGetResultString, int code, const char **text)
-{
-    struct api_error error;
-
-    if (!text || !api_error_find(FRONT_API, 0, code, &error))
-        return front_code(STATUS_INVALID_VALUE);
-    *text = error.name;
-    return STATUS_SUCCESS;
-}
-
-FAKE_ALIAS(cuptiGetErrorMessage, cuptiGetResultString);

@@ -21,6 +21,6 @@ int main(void)
                       (wide_pair){23, 24}, 25));
     printf("results %g %g %lx %g %d %ld\n", toyHalf(3), toyTwice(0.25), toyVersion(),
            toySwap((wide_pair){1, 2}).x, toyMakeLarge(5).bytes[42], toyMakeLarge(5).last);
-    printf("unmodelled %d\n", toyUnmodelled(big, 1));
+    printf("unmodelled %s, %s\n", toyGetStatusName(toyUnmodelled(big, 1)), toyGetStatusName(7));
     return 0;
 }

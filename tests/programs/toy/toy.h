@@ -43,3 +43,4 @@ unsigned long toyVersion(void);
 wide_pair toySwap(wide_pair);
 large toyMakeLarge(int);
 toyStatus toyUnmodelled(large, double);
+const char *toyGetStatusName(toyStatus);

@@ -23,7 +23,9 @@
     static inline int quick_##name(uintptr_t a, uintptr_t b, uintptr_t c, struct world *world,     \
                                    unsigned id)                                                    \
     {                                                                                              \
-        return quick_call((const uintptr_t[]){a, b, c}, world, id, enter_##name);                  \
+        return MAY_BE_QUICK_##name                                                                 \
+                   ? quick_call((const uintptr_t[]){a, b, c}, world, id, enter_##name)             \
+                   : 0;                                                                            \
     }                                                                                              \
     const struct handler handler_##name = {                                                        \
         need, enter_##name, MAY_BE_QUICK_##name && need == NEEDS_DRIVER ? quick_##name : NULL};    \

@@ -25,7 +25,9 @@ void process_unlock_scope(const int *unused)
 
 static void after_fork_in_child(void)
 {
-    /* The lock knows its owner by a thread id that the child does not have. */
+    /* The lock knows its owner by a thread id that the child does not have, so it refuses this.
+     * ThreadSanitizer must see it all the same. */
+    process_unlock();
     lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 

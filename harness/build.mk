@@ -1,7 +1,7 @@
 # The gpufault command. Everything but main() goes into an archive that unit tests link too.
 
 HARNESS_PACKAGES := glib-2.0 yaml-0.1 jansson libdw
-HARNESS_FLAGS := -I. -I$(GEN) $(SANITIZER) \
+HARNESS_FLAGS := -I. $(SANITIZER) \
 	$(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(HARNESS_PACKAGES)))
 HARNESS_LIBS := $(SANITIZER) -Wl,--as-needed $(shell $(PKG_CONFIG) --libs $(HARNESS_PACKAGES)) -lm
 HARNESS_SOURCES := $(filter-out harness/worker/% harness/cli/main.c, \

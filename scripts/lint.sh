@@ -20,8 +20,8 @@ flags=(-std=gnu11 -D_GNU_SOURCE '-DGPUFAULT_VERSION="0"' -I. -Isrc -Isrc/include
 tidy=(-P "$(nproc)" '-I{}' clang-tidy --quiet '{}' -- -fno-caret-diagnostics "${flags[@]}")
 
 check '\.(c|h|cu|cpp)$' clang-format --dry-run -Werror
-check '^(?!shims/libs/|tests/programs/toy/front).*\.c$' "${tidy[@]}"
 # The toy's rows exist only while its test runs.
+check '^(?!shims/libs/|tests/programs/toy/front).*\.c$' "${tidy[@]}"
 # A library's handlers are checked as its newest version, and the shared ones as HIP's.
 for folder in shims/libs/*/; do
     name=$(basename "$folder")

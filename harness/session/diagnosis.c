@@ -10,6 +10,7 @@
 #include "harness/machine/machine.h"
 #include "harness/session/session.h"
 #include "shims/world/identify.h"
+#include "shims/world/layout.h"
 
 #ifdef __aarch64__
 #define OWN_MACHINE EM_AARCH64
@@ -152,7 +153,7 @@ static gboolean diagnose_libraries(struct diagnosis *diagnosis, const char *path
             *arrow = '\0';
         if (end && end > name)
             end[-1] = '\0';
-        if (strstr(name, "libgpufault-"))
+        if (strstr(name, LAYOUT_OWN))
             continue;
         g_autoptr(GMappedFile) file = end ? g_mapped_file_new(found, FALSE, NULL) : NULL;
         const struct fake *fake = identify_name(basename(name));

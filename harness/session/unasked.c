@@ -76,11 +76,13 @@ void unasked_settle(struct world *world, const struct world_faults *next)
         for (unsigned i = 0; i < count_of(world, kind); i++) {
             int later = presence_find_missing(&next->missing[kind],
                                               world_faults(world)->missing[kind].names[i]);
-            g_autofree char *warning = warning_of(world, kind, i);
 
-            if (later >= 0)
+            if (later >= 0) {
                 missed |= (world->asked.missed[kind] >> i & 1) << later;
-            else if (warning)
+                continue;
+            }
+            g_autofree char *warning = warning_of(world, kind, i);
+            if (warning)
                 world_note(world, WORLD_NOTE_WARNING, warning);
         }
         world->asked.missed[kind] = missed;

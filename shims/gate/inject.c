@@ -40,7 +40,7 @@ static bool match(const struct gate_request *request, int unless, struct world_e
     uint32_t generation = this_world->generation;
     const struct world_faults *faults = &this_world->faults[generation % 2];
 
-    for (unsigned index = 0; index < faults->rule_count && index < WORLD_MAX_RULES; index++) {
+    for (unsigned index = 0; index < world_rule_count(faults); index++) {
         const struct world_rule *rule = &faults->rules[index];
         const struct world_effect effect = rule->effect;
 

@@ -131,7 +131,7 @@ function add_function() {
     add_version(fn["version"] == "SONAME" ? soname : fn["version"])
 }
 
-function write_header(    handler, i) {
+function write_header(    handler) {
     print "#define FRONT_" toupper(name) "\n#define FRONT_API " library["api"] > header
     print "#define FRONT_VENDOR WORLD_" library["vendor"] "\n#define FRONT_MAJOR " major > header
     for (handler in row_text) {

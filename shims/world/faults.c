@@ -15,12 +15,6 @@ static uint64_t tag_of(uint32_t generation)
     return (uint64_t)(generation % UINT16_MAX + 1) << 48;
 }
 
-/* The subject can scribble over the world. */
-static unsigned rule_count(const struct world_faults *faults)
-{
-    return faults->rule_count < WORLD_MAX_RULES ? faults->rule_count : WORLD_MAX_RULES;
-}
-
 static void mark(_Atomic uint8_t *sets, unsigned set, bool is_on)
 {
     if (is_on)
@@ -33,7 +27,7 @@ static void mark(_Atomic uint8_t *sets, unsigned set, bool is_on)
 static void arm(struct world *world, unsigned set, bool armed)
 {
     mark(&world->is_unwell, set, armed && world->faults[set].states.any);
-    for (unsigned r = 0; r < rule_count(&world->faults[set]); r++) {
+    for (unsigned r = 0; r < world_rule_count(&world->faults[set]); r++) {
         const struct world_rule *rule = &world->faults[set].rules[r];
 
         for (unsigned byte = 0; byte < sizeof rule->functions; byte++)
@@ -82,7 +76,7 @@ void world_set_faults(struct world *world, const struct world_faults *faults,
 
     write_faults(world, old + 1, faults, first_matches);
     world->generation = old + 1;
-    for (unsigned r = 0; r < rule_count(&world->faults[old % 2]); r++)
+    for (unsigned r = 0; r < world_rule_count(&world->faults[old % 2]); r++)
         if (!(atomic_exchange(&world->tallies[old % 2][r], 0) & FIRED))
             world_note(world, WORLD_NOTE_UNFIRED_RULE, world->faults[old % 2].rules[r].text);
     arm(world, old % 2, false);
@@ -112,7 +106,7 @@ uint32_t world_rules_fired(const struct world *world)
 {
     uint32_t fired = 0;
 
-    for (unsigned r = 0; r < rule_count(world_faults(world)); r++)
+    for (unsigned r = 0; r < world_rule_count(world_faults(world)); r++)
         fired |= world->tallies[world->generation % 2][r] & FIRED ? 1U << r : 0;
     return fired;
 }
@@ -121,7 +115,7 @@ void world_note_unfired(struct world *world)
 {
     uint32_t fired = world_rules_fired(world);
 
-    for (unsigned r = 0; r < rule_count(world_faults(world)); r++)
+    for (unsigned r = 0; r < world_rule_count(world_faults(world)); r++)
         if (!(fired & 1U << r))
             world_note(world, WORLD_NOTE_UNFIRED_RULE, world_faults(world)->rules[r].text);
 }

@@ -29,6 +29,14 @@ uint32_t world_rules_fired(const struct world *world);
 /* Notes each current rule that has not fired: call it when a case has ended. */
 void world_note_unfired(struct world *world);
 
+/* At most WORLD_MAX_RULES, since the subject can scribble over the world. */
+static inline unsigned world_rule_count(const struct world_faults *faults)
+{
+    unsigned count = faults->rule_count;
+
+    return count < WORLD_MAX_RULES ? count : WORLD_MAX_RULES;
+}
+
 static inline bool world_rule_names(const struct world_rule *rule, unsigned function)
 {
     return rule->functions[function / 8] & 1U << function % 8;

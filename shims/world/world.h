@@ -127,8 +127,7 @@ struct world_asked {
 
 struct world_function {
     _Atomic uint64_t calls;
-    _Atomic uint8_t
-        armed; /* a bit for each of the world's two sets of faults that has a rule on it */
+    _Atomic uint8_t armed; /* a bit for each of the two sets of faults that has a rule on it */
     _Atomic uint8_t not_modelled;
 };
 

@@ -14,6 +14,11 @@ def opening(*names):
     return (compiled("load.c", "-D_GNU_SOURCE"), "dlopen", *names)
 
 
+def static_program():
+    archive = real_library("libcudart_static.a")
+    return compiled("load.c", "-D_GNU_SOURCE", "-DLINKED", archive, "-ldl", "-lrt", "-pthread")
+
+
 def without(what, *command, **options):
     return on(f"--gpu h100 --fault missing:{what}", *command, **options)
 
@@ -107,16 +112,10 @@ def test_a_symbol_that_no_library_had_is_named(name):
 
 @pytest.mark.parametrize("what", ["library=libcudart.so.13", "symbol=cudaGetDeviceCount"])
 def test_a_static_runtime_is_out_of_its_reach(what):
-    archive = real_library("libcudart_static.a")
-    static = compiled("load.c", "-D_GNU_SOURCE", "-DLINKED", archive, "-ldl", "-lrt", "-pthread")
-    assert without(what, static, status=0).stdout == "0 1\n"
+    assert without(what, static_program(), status=0).stdout == "0 1\n"
     without(what, with_cudart("load.c", "-DLINKED"), status=127)
 
 
 def test_a_static_runtime_does_not_bring_the_missing_library_back():
-    archive = real_library("libcudart_static.a")
-    flags = ("-D_GNU_SOURCE", "-DLINKED", archive, "-ldl", "-lrt", "-pthread")
-    done = without(
-        "library=libcudart.so.13", compiled("load.c", *flags), "first", "libcudart.so.13"
-    )
+    done = without("library=libcudart.so.13", static_program(), "first", "libcudart.so.13")
     assert done.stdout.startswith("0 1\nlibcudart.so.13: cannot open")

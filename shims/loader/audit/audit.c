@@ -119,15 +119,19 @@ static const struct fake *fake_for(const char *path, bool is_last_resort, bool *
 static char *route_file(const char *path, bool is_last_resort)
 {
     const char *name = file_name(path);
-    bool missing = !is_own(name) && is_missing(name);
-    const struct fake *fake =
-        missing || is_own(name) ? NULL : fake_for(path, is_last_resort, &missing);
 
+    if (is_own(name))
+        return (char *)path;
+    bool missing = is_missing(name);
+    const struct fake *fake = missing ? NULL : fake_for(path, is_last_resort, &missing);
     if (missing)
         return absent(name);
-    if (fake && (is_missing(fake->soname) || presence(fake) == PRESENCE_ABSENT))
+    if (!fake)
+        return (char *)path;
+    enum presence_answer answer = is_missing(fake->soname) ? PRESENCE_ABSENT : presence(fake);
+    if (answer == PRESENCE_ABSENT)
         return absent(fake->soname);
-    return fake && presence(fake) == PRESENCE_FAKED ? choose(fake, path) : (char *)path;
+    return answer == PRESENCE_FAKED ? choose(fake, path) : (char *)path;
 }
 
 EXPORT char *la_objsearch(const char *name, uintptr_t *cookie, unsigned flag)

@@ -60,6 +60,7 @@ struct world_machine {
     int32_t hip;    /* likewise, as HIP encodes it: 10000000 * major + 100000 * minor + patch */
     int32_t current_device;
     uint32_t any_image; /* whether code for one GPU fits all of its vendor's */
+    uint32_t compute;   /* whether PyTorch's operators get their values from the CPU */
     uint32_t platform;
     char arch[16];         /* what uname says, or "" for the host's */
     uint32_t gpu_count;    /* the GPUs come first, in PCI order */
@@ -214,6 +215,7 @@ struct world {
     _Atomic uint32_t generation; /* how often the faults have been replaced */
     _Atomic uint8_t is_unwell; /* a bit for each set of faults that has any state of the machine */
     atomic_bool has_fault_stack, has_reader; /* whoever sets one writes that stack */
+    atomic_bool has_skipped;                 /* whether any process has left a result unmade */
     _Atomic uint64_t call_count;
     _Atomic uint64_t tree; /* which of the run's trees holds the machine's files; 0 until asked */
     struct world_call ring[WORLD_RING];           /* call N, from 0, is at N % WORLD_RING */

@@ -7,27 +7,22 @@
 
 #define SHELL_SAFE G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=:,./@%"
 
+static GOptionEntry entry_for(const struct machine_key *key, GOptionArg kind,
+                              struct machine_spec *spec)
+{
+    return (GOptionEntry){
+        key->flag, 0, 0, kind, G_STRUCT_MEMBER_P(spec, key->offset), key->help, key->placeholder};
+}
+
 void machine_options_init(struct machine_options *options)
 {
     GOptionEntry *entry = options->entries;
 
     *options = (struct machine_options){0};
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
-        *entry++ = (GOptionEntry){machine_keys[i].flag,
-                                  0,
-                                  0,
-                                  G_OPTION_ARG_FILENAME,
-                                  &MACHINE_VALUE(&options->spec, i),
-                                  machine_keys[i].help,
-                                  machine_keys[i].placeholder};
-    *entry++ =
-        (GOptionEntry){"any-image",
-                       0,
-                       0,
-                       G_OPTION_ARG_NONE,
-                       &options->spec.any_image,
-                       "Every kernel image fits every GPU, as if the program were built for it",
-                       NULL};
+        *entry++ = entry_for(&machine_keys[i], G_OPTION_ARG_FILENAME, &options->spec);
+    for (unsigned i = 0; i < MACHINE_SWITCHES; i++)
+        *entry++ = entry_for(&machine_switches[i], G_OPTION_ARG_NONE, &options->spec);
     *entry = (GOptionEntry){"fault",
                             0,
                             0,
@@ -94,8 +89,9 @@ char *machine_options_format(const struct machine_spec *spec, const char *const 
 
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
         append_flag(out, machine_keys[i].flag, MACHINE_VALUE(spec, i));
-    if (spec->any_image)
-        g_string_append(out, " --any-image");
+    for (unsigned i = 0; i < MACHINE_SWITCHES; i++)
+        if (MACHINE_SWITCH(spec, i))
+            g_string_append_printf(out, " --%s", machine_switches[i].flag);
     for (; faults && *faults; faults++)
         append_flag(out, "fault", *faults);
     return g_string_free(out, FALSE);

@@ -5,8 +5,9 @@
 
 struct machine_options {
     struct machine_spec spec;
-    char **faults;                          /* NULL or NULL-terminated */
-    GOptionEntry entries[MACHINE_KEYS + 3]; /* for cli_parse(); they point into this struct */
+    char **faults; /* NULL or NULL-terminated */
+    GOptionEntry entries[MACHINE_KEYS + MACHINE_SWITCHES +
+                         2]; /* for cli_parse(); they point into this struct */
 };
 
 void machine_options_init(struct machine_options *options);

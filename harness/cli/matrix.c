@@ -17,7 +17,7 @@ struct matrix {
     const struct campaign_options *options;
     const char *const *argv;
     const char *program;
-    gboolean any_image;
+    const struct machine_spec *switches;
     GPtrArray *machine_axes, *fault_axes; /* of GPtrArray: each flag's alternatives */
     GPtrArray *machines, *faults;         /* the labels of their combinations */
     char *name;
@@ -95,7 +95,7 @@ static char **pick(const GPtrArray *axes, unsigned number)
 static struct machine_spec pick_machine(const struct matrix *matrix, unsigned number)
 {
     g_autofree char **values = pick(matrix->machine_axes, number);
-    struct machine_spec spec = {.any_image = matrix->any_image};
+    struct machine_spec spec = *matrix->switches;
 
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
         MACHINE_VALUE(&spec, i) = values[i];
@@ -237,7 +237,8 @@ static gboolean check_cases(struct matrix *matrix)
 }
 
 static int run_axes(const struct campaign_options *options, GPtrArray *machine_axes,
-                    GPtrArray *fault_axes, gboolean any_image, const char *const *argv)
+                    GPtrArray *fault_axes, const struct machine_spec *switches,
+                    const char *const *argv)
 {
     g_ptr_array_foreach(machine_axes, drop_repeats, NULL);
     g_ptr_array_foreach(fault_axes, drop_repeats, NULL);
@@ -247,7 +248,7 @@ static int run_axes(const struct campaign_options *options, GPtrArray *machine_a
     g_autoptr(GHashTable) fired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *program = reproduce_program();
     g_autofree char *command = reproduce_join(argv);
-    struct matrix matrix = {options,    argv,     program, any_image,     machine_axes,
+    struct matrix matrix = {options,    argv,     program, switches,      machine_axes,
                             fault_axes, machines, faults,  .fired = fired};
     const struct campaign_source source = {count,   name,      make,    reproduce,
                                            observe, summarise, command, &matrix};
@@ -291,7 +292,7 @@ static int run_flags(const struct campaign_options *options, const struct machin
     }
     if (!has_flags)
         add_alternatives(machine_axes->pdata[0], "gpu", "all");
-    return run_axes(options, machine_axes, fault_axes, flags->spec.any_image, argv);
+    return run_axes(options, machine_axes, fault_axes, &flags->spec, argv);
 }
 
 extern const struct command command_matrix;

@@ -1,4 +1,4 @@
-/* The machine's keys that take a value, for flags, scenarios and `reproduce` alike. */
+/* The machine's keys, for flags, scenarios and `reproduce` alike. */
 #include "harness/machine/machine.h"
 
 #define KEY(name, flag, value, help)                                                               \
@@ -14,4 +14,10 @@ const struct machine_key machine_keys[MACHINE_KEYS] = {
     KEY(current_device, "current-device", "N", "The visible ordinal that each thread starts on"),
     KEY(platform, "platform", "PLATFORM", "Where the program runs: native, container or wsl2"),
     KEY(arch, "arch", "ARCH", "What uname says: aarch64 or x86_64; the host's by default"),
+};
+
+const struct machine_key machine_switches[MACHINE_SWITCHES] = {
+    KEY(any_image, "any-image", NULL,
+        "Every kernel image fits every GPU, as if the program were built for it"),
+    KEY(compute, "compute", NULL, "PyTorch's operators get right values, computed on the CPU"),
 };

@@ -201,6 +201,7 @@ static gboolean assemble(struct world_machine *machine, const struct machine_spe
     if (spec->hip && !set_hip(machine, spec->hip, error))
         return FALSE;
     machine->any_image = spec->any_image;
+    machine->compute = spec->compute;
     place->key = "current_device";
     return !spec->current_device || set_current_device(machine, spec->current_device, error);
 }

@@ -9,19 +9,21 @@
 struct machine_spec {
     char *gpu, *driver, *cudart, *hip, *current_device, *platform, *arch;
     char *folder; /* what a profile's path is relative to; NULL for the working folder */
-    gboolean any_image;
+    gboolean any_image, compute;
 };
 
-/* The members of machine_spec that a user gives a value. "gpu" is the first. */
-enum { MACHINE_KEYS = 7 };
+/* The members of machine_spec that a user gives a value, with "gpu" first; and those that are
+ * only on or off. */
+enum { MACHINE_KEYS = 7, MACHINE_SWITCHES = 2 };
 extern const struct machine_key {
     const char *key, *flag;
     const char *placeholder, *help; /* for --help */
     size_t offset;
-} machine_keys[MACHINE_KEYS];
+} machine_keys[MACHINE_KEYS], machine_switches[MACHINE_SWITCHES];
 
 /* The member of `spec` for the index-th of those keys. */
 #define MACHINE_VALUE(spec, index) G_STRUCT_MEMBER(char *, spec, machine_keys[index].offset)
+#define MACHINE_SWITCH(spec, index) G_STRUCT_MEMBER(gboolean, spec, machine_switches[index].offset)
 
 /* Where an error lies, for the caller to turn into FILE:LINE:COLUMN or a flag's name. */
 struct machine_place {

@@ -9,19 +9,23 @@ const char *const scenario_keys[] = {
     "version",        "name",        "matrix", "gpu",     "driver",  "cudart", "hip",
     "current_device", "fault",       "env",    "library", "declare", "setup",  "steps",
     "sweep",          "interpreter", "xfail",  "timeout", "allow",   "deny",   "requires",
-    "any_image",      "platform",    "arch",   NULL};
+    "any_image",      "platform",    "arch",   "compute", NULL};
 
 static gboolean build_machine(struct builder *builder, const struct yaml_node *scenario)
 {
     struct scenario_case *made = builder->made;
     struct machine_spec *spec = &made->spec;
     g_autoptr(GString) key = g_string_new("machine ");
-    const struct yaml_node *any_image = builder_get(scenario, "any_image");
     struct machine_place place = {0};
 
-    if (any_image && !yaml_switch(any_image, &spec->any_image))
-        return yaml_fail(builder->error, any_image, "any_image must be true or false");
-    g_string_append_c(key, spec->any_image ? '+' : '-');
+    for (unsigned i = 0; i < MACHINE_SWITCHES; i++) {
+        const char *name = machine_switches[i].key;
+        const struct yaml_node *node = builder_get(scenario, name);
+
+        if (node && !yaml_switch(node, &MACHINE_SWITCH(spec, i)))
+            return yaml_fail(builder->error, node, "%s must be true or false", name);
+        g_string_append_c(key, MACHINE_SWITCH(spec, i) ? '+' : '-');
+    }
     spec->folder = (char *)made->folder;
     g_string_append(key, spec->folder);
     for (unsigned i = 0; i < MACHINE_KEYS; i++) {

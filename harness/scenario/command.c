@@ -24,7 +24,8 @@ struct scenario_case *scenario_case_of_command(const char *name, const struct ma
         texts[i] = copy(arena, fault_texts[i]);
     made->name = copy(arena, name);
     made->folder = arena_take(arena, g_get_current_dir());
-    made->spec.any_image = spec->any_image;
+    made->spec = *spec;
+    made->spec.folder = copy(arena, spec->folder);
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
         MACHINE_VALUE(&made->spec, i) = copy(arena, MACHINE_VALUE(spec, i));
     made->machine = arena_copy(arena, machine, sizeof *machine);

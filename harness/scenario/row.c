@@ -8,14 +8,32 @@
 
 gboolean row_may_own(const char *key)
 {
-    return strcmp(key, "platform") == 0 || strcmp(key, "arch") == 0;
+    return strcmp(key, "platform") == 0 || strcmp(key, "arch") == 0 || strcmp(key, "compute") == 0;
 }
 
-/* `arch: sm_90` in a row is no processor. */
-static gboolean overrides(const char *key, const struct yaml_node *value,
+static gboolean reads_compute(const struct yaml_node *node)
+{
+    static const char use[] = "matrix.compute";
+
+    for (const char *at = node->text; at && (at = strstr(at, use));) {
+        at += strlen(use);
+        if (!g_ascii_isalnum(*at) && *at != '_' && *at != '-')
+            return TRUE;
+    }
+    for (unsigned i = 0; i < node->count; i++)
+        if (reads_compute(node->items[i]) || (node->keys && reads_compute(node->keys[i])))
+            return TRUE;
+    return FALSE;
+}
+
+/* `arch: sm_90` in a row is no processor. `compute: true` may mean anything to a scenario that
+ * reads it. */
+static gboolean overrides(const char *key, const struct yaml_node *document,
                           const struct substitution *context)
 {
+    const struct yaml_node *value = yaml_get(context->row, key);
     const char *meant;
+    gboolean is_on;
 
     if (!value || !g_strv_contains(scenario_keys, key))
         return FALSE;
@@ -25,6 +43,8 @@ static gboolean overrides(const char *key, const struct yaml_node *value,
     struct substitution trial = *context;
     trial.error = NULL;
     value = substitute(&trial, value) ?: value;
+    if (strcmp(key, "compute") == 0)
+        return yaml_switch(value, &is_on) && !reads_compute(document);
     return value->text && (yaml_is_null(value) || strstr(value->text, "${{") ||
                            platform_judge(key, value->text, &meant) == PLATFORM_KNOWN);
 }
@@ -42,8 +62,7 @@ const struct yaml_node *row_apply(const struct yaml_node *document, struct subst
         for (unsigned i = 0; i < sources[s]->count; i++) {
             const char *key = sources[s]->keys[i]->text;
 
-            if (!strcmp(key, "matrix") ||
-                overrides(key, yaml_get(row, key), context) != (sources[s] == row))
+            if (!strcmp(key, "matrix") || overrides(key, document, context) != (sources[s] == row))
                 continue;
             merged->keys[merged->count] = sources[s]->keys[i];
             merged->items[merged->count++] = sources[s]->items[i];

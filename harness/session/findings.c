@@ -90,6 +90,8 @@ GPtrArray *session_findings(struct session *session, unsigned allowed, const cha
                             program));
         return findings;
     }
+    if (world->machine.compute)
+        allowed |= DENY_SKIPPED_KERNEL;
     world_note_unfired(world);
     for (unsigned i = 0; i < MIN(world->note_count, WORLD_MAX_NOTES); i++)
         if (world->notes[i].written)

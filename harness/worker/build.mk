@@ -8,7 +8,8 @@ WORKER_OBJECTS := $(WORKER_SOURCES:%.c=$(OBJ)/worker/%.o)
 # another libffi.so cannot get in our way.
 FFI_LIBS := $(or $(filter /%,$(shell $(CC) -print-file-name=libffi_pic.a)),-lffi)
 WORKER_LIBS := $(LEAN_LDFLAGS) -Wl,-rpath,'$$ORIGIN' -Wl,--exclude-libs,ALL $(FFI_LIBS)
-WORKER_SCRIPTS := $(patsubst harness/python/%,$(PRIVATE)/python/%,$(wildcard harness/python/*.py))
+WORKER_SCRIPTS := $(patsubst harness/python/%,$(PRIVATE)/python/%, \
+	$(wildcard harness/python/*.py harness/python/*/*.py))
 
 $(OBJ)/worker/%.o: PART_FLAGS := -I. -fPIC -fvisibility=hidden $(shell $(PKG_CONFIG) --cflags libffi)
 $(OBJ)/worker/%.o: %.c

@@ -10,12 +10,14 @@ import pytest
 
 HELP = (
     "gpufault(*gpus, fault=None, driver=None, cudart=None, hip=None, current_device=None, "
-    "platform=None, arch=None, any_image=False, allow=None, deny=None, timeout=None): run the test "
-    "once on each of these fake GPU machines, each time in a process of its own"
+    "platform=None, arch=None, any_image=False, compute=False, allow=None, deny=None, "
+    "timeout=None): run the test once on each of these fake GPU machines, each time in a process "
+    "of its own"
 )
 DENY_OPTION = "gpufault_deny"
 _WARNINGS = ("skipped-kernel", "not-modelled")
-_NAMING = ("fault", "driver", "cudart", "hip", "current_device", "platform", "arch", "any_image")
+_SWITCHES = ("any_image", "compute")
+_NAMING = ("fault", "driver", "cudart", "hip", "current_device", "platform", "arch", *_SWITCHES)
 _KEYWORDS = (*_NAMING, "allow", "deny", "timeout")
 
 
@@ -35,9 +37,9 @@ def _words(keyword: str, value: object) -> list[str]:
         raise ValueError(f"unknown keyword '{keyword}'; {hint}")
     if value is None:
         return []
-    if keyword == "any_image":
+    if keyword in _SWITCHES:
         if not isinstance(value, bool):
-            raise ValueError(f"any_image is True or False, not {value!r}")
+            raise ValueError(f"{keyword} is True or False, not {value!r}")
         return ["true"] if value else []
     if isinstance(value, float) and keyword in ("driver", "cudart", "hip"):
         raise ValueError(f"write {keyword} as a string: as numbers, 550.90 and 550.9 are the same")
@@ -64,7 +66,7 @@ def _runs_of(marker: pytest.Mark, outer_gpus: tuple[object, ...], deny: list[str
     options = [(key, word) for key, value in marker.kwargs.items() for word in _words(key, value)]
     options += [("deny", word) for word in deny]
     flags = [
-        "--any-image" if key == "any_image" else f"--{key.replace('_', '-')}={word}"
+        f"--{key.replace('_', '-')}" + ("" if key in _SWITCHES else f"={word}")
         for key, word in options
     ]
     labels = [

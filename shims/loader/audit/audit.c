@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "shims/loader/preload/resolve.h"
+
 struct world *audit_world;
 struct object audit_preload;
 
@@ -103,7 +105,10 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
         if (!started && *map->l_name)
             make_room_for_tls(&object);
         notice_real_library(&object);
-        reach_inner_runtime(&object);
+        if (audit_world->machine.compute && is_torch_module(path))
+            wrap_exports(&object);
+        else
+            reach_inner_runtime(&object);
         if (!*map->l_name || strstr(file_name(path), "san"))
             listen_to_sanitizer(&object);
     }

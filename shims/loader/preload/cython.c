@@ -7,9 +7,8 @@
 #include <sys/types.h>
 
 #include "shims/loader/preload/preload.h"
+#include "shims/loader/preload/python.h"
 #include "shims/loader/preload/resolve.h"
-
-#define PYTHON(type, name, ...) ((type(*)())dlsym(RTLD_DEFAULT, #name))(__VA_ARGS__)
 
 enum { EXECUTE = 2 }; /* Py_mod_exec */
 
@@ -98,6 +97,8 @@ static struct definition *initialise_module(void)
 
 void *gpufault_wrap_module(void *original)
 {
+    if (torch_notice(original))
+        return original;
     initialise = (struct definition * (*)(void)) original;
     return (void *)initialise_module;
 }

@@ -1,0 +1,47 @@
+/* Under --compute, runs python/compute_loader.py as PyTorch loads its native module. That needs no
+ * variable or search path, so it holds however the interpreter was started, and a program that
+ * never imports torch meets none of it. */
+#include <stdio.h>
+
+#include "shims/loader/preload/preload.h"
+#include "shims/loader/preload/python.h"
+#include "shims/loader/preload/resolve.h"
+
+enum { FILE_INPUT = 257 }; /* Py_file_input */
+
+static const char script[] = "with open(__file__, 'rb') as file:\n"
+                             "    exec(compile(file.read(), __file__, 'exec'))\n";
+
+static bool run_loader(void)
+{
+    char path[PRELOAD_PATH];
+
+    snprintf(path, sizeof path, "%s" LAYOUT_INSTALL "/python/compute_loader.py", preload_folder());
+    void *names = PYTHON(void *, Py_BuildValue, "{sssNsO}", "__name__", "_gpufault_compute_loader",
+                         "__file__", PYTHON(void *, PyUnicode_DecodeFSDefault, path),
+                         "__builtins__", PYTHON(void *, PyEval_GetBuiltins));
+    void *code = names ? PYTHON(void *, Py_CompileString, script, "<gpufault>", FILE_INPUT) : NULL;
+    void *result = code ? PYTHON(void *, PyEval_EvalCode, code, names, names) : NULL;
+
+    if (!result)
+        PYTHON(void, PyErr_WriteUnraisable, NULL);
+    PYTHON(void, Py_DecRef, result);
+    PYTHON(void, Py_DecRef, code);
+    PYTHON(void, Py_DecRef, names);
+    return result != NULL;
+}
+
+bool torch_notice(void *initialise)
+{
+    struct world *world = preload_joined();
+    Dl_info module;
+
+    if (!world || !world->machine.compute || !dladdr(initialise, &module) ||
+        !is_torch_module(module.dli_fname))
+        return false;
+    if (!run_loader())
+        world_note(world, WORLD_NOTE_ERROR,
+                   "--compute could not run compute_loader.py in a process that imports torch; "
+                   "its standard error says why");
+    return true;
+}

@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "shims/world/joined.h"
+
 static char last_kernel[WORLD_TEXT];
 static atomic_bool is_set;
 
@@ -16,6 +18,8 @@ void blame_set(const char *kernel)
 {
     *stpncpy(last_kernel, kernel, sizeof last_kernel - 1) = '\0';
     is_set = true;
+    if (!this_world->has_skipped)
+        this_world->has_skipped = true;
 }
 
 bool blame_is_set(void)

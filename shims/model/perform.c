@@ -39,6 +39,18 @@ static void call(const struct work *work, const struct stream *stream)
     memcpy(this_thread.last_error, caller.last_error, sizeof caller.last_error);
 }
 
+static int perform_routine(const struct work *work, enum world_vendor vendor)
+{
+    const struct effect *effect = &work->routine.effect;
+
+    if (work->routine.name && !work->is_claimed)
+        skip(work->routine.name, vendor);
+    this_thread.is_in_claimed = work->is_claimed;
+    int result = effect->perform ? effect->perform(effect->data) : STATUS_SUCCESS;
+    this_thread.is_in_claimed = false;
+    return result;
+}
+
 int work_perform(const struct work *work, const struct stream *stream, struct context *context)
 {
     switch (work->kind) {
@@ -59,14 +71,11 @@ int work_perform(const struct work *work, const struct stream *stream, struct co
     case WORK_RECORD:
         return event_record(work->event, context);
     case WORK_LAUNCH:
-        skip(work->kernel.name, context->vendor);
+        if (!work->is_claimed)
+            skip(work->kernel.name, context->vendor);
         break;
     case WORK_ROUTINE:
-        if (work->routine.name)
-            skip(work->routine.name, context->vendor);
-        if (work->routine.effect.perform)
-            return work->routine.effect.perform(work->routine.effect.data);
-        break;
+        return perform_routine(work, context->vendor);
     case WORK_CALL:
     case WORK_CALL_BACK:
         call(work, stream);

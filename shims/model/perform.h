@@ -55,6 +55,7 @@ struct work {
         } call;
         struct event *event;
     };
+    bool is_claimed; /* see compute.h */
 };
 
 /* Does it now, and returns an enum status. It needs an admitted context, and must not have the

@@ -13,7 +13,8 @@ struct thread {
     struct pushed *pushed[VENDOR_COUNT];
     uint8_t capture_mode;
     bool is_in_callback, is_in_effect;
-    bool is_retrying; /* the thread of retry.c */
+    bool is_in_claimed; /* an effect of work that compute.h covers */
+    bool is_retrying;   /* the thread of retry.c */
     int last_error[VENDOR_COUNT][RUNTIME_COPIES];
 };
 

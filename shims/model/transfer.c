@@ -7,6 +7,7 @@
 
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
+#include "shims/model/compute.h"
 #include "shims/model/context.h"
 #include "shims/model/effect.h"
 #include "shims/model/flag.h"
@@ -74,6 +75,12 @@ static unsigned move(struct piece to, struct piece from, size_t size)
     bool is_known = !from.allocation || known_holds(from.allocation->known, from.offset, size);
     bool to_device = is_on_device(to.allocation);
 
+    /* An operator asks what its kernels made, such as a count. Zero asks least of what follows. */
+    if (this_claim.launches && !to_device && is_on_device(from.allocation)) {
+        this_claim.has_guessed = true;
+        memset(to.bytes, 0, size);
+        return 0;
+    }
     sparse_copy(to.bytes, from.bytes, size, sparse_kind_of(to.allocation));
     /* A constant that gets a kernel's result is no better than that. */
     if (!is_known && to_device && to.allocation->known->reach == KNOWN_UNREACHED)
@@ -195,6 +202,8 @@ int effect_store(void *to, const void *from, const struct effect_run *run)
 
     if (!kernel_reaches(to, run->size, true))
         return STATUS_ILLEGAL_ADDRESS;
+    if (*run->skipped && this_thread.is_in_claimed)
+        return STATUS_SUCCESS;
     if (*run->skipped) {
         blame_set(run->skipped);
         if (!allocation_find(to, 1))

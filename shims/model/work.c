@@ -2,16 +2,18 @@
 #include "shims/model/work.h"
 
 #include "shims/model/capture_work.h"
+#include "shims/model/compute.h"
 #include "shims/model/process.h"
 #include "shims/model/skipped.h"
 #include "shims/model/submit.h"
 
 /* All work on a stream passes here. */
-static int submit(const struct stream *stream, const struct work *work)
+static int submit(const struct stream *stream, struct work *work)
 {
     struct context *context;
     int error = stream_admit(stream, &context);
 
+    work->is_claimed = compute_covers(work);
     if (error || capture_takes(stream, work, context, &error))
         return error;
     return submit_work(work, stream, context);

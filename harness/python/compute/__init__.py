@@ -1,0 +1,31 @@
+"""--compute: PyTorch's CUDA code runs with its kernels skipped, and its CPU code gives the values.
+
+operators.py   stands in front of each CUDA operator, and decides what is left to compute
+values.py      computes that, and writes it into the device's memory
+twins.py       what to compute it with
+randomness.py  random numbers that follow the device's generator
+scalars.py     Python's numbers as operands
+device.py      the model's side: memory, what of it is known, and streams
+"""
+
+from __future__ import annotations
+
+import torch
+
+from . import device
+
+OLDEST, NEWEST = (2, 9), (2, 16)
+
+
+def install() -> None:
+    """Called once in each process, when it has imported torch."""
+    release = tuple(map(int, torch.__version__.split(".")[:2]))
+    if release < OLDEST:
+        device.core.compute_refuse(
+            f"--compute needs PyTorch {OLDEST[0]}.{OLDEST[1]} or later, "
+            f"and this is {torch.__version__}".encode()
+        )
+    elif torch.backends.cuda.is_built():
+        from . import operators
+
+        operators.install()

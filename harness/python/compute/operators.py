@@ -1,0 +1,196 @@
+"""Stands in front of each of aten's CUDA operators.
+
+The real one runs first, under a claim on its launches. Operators that it calls come here too. If
+those did all its work, nothing is left to do. Otherwise its twin computes the whole call again. An
+operator that cannot be computed leaves its launches to its caller, or in the end to a finding.
+"""
+
+from __future__ import annotations
+
+import functools
+import threading
+import warnings
+from typing import Any
+
+import torch
+
+from . import randomness, scalars
+from .device import Claim, Place, core
+from .twins import TWINS
+from .values import Backup, Job, leaves, places, unobserved
+
+# These only allocate, or rearrange what a tensor says of itself.
+NO_VALUES = (
+    "empty",
+    "new_empty",
+    "resize",
+    "set",
+    "is_",
+    "sym_",
+    "record_stream",
+    "_efficientzero",
+)
+# These write all of their first argument, and read none of it.
+OVERWRITE = {"copy_", "fill_", "zero_", "_foreach_copy_", "_foreach_zero_"}
+
+
+class Thread(threading.local):
+    def __init__(self) -> None:
+        self.claim = Claim.from_address(core.compute_claim())
+        self.calls: list[Call] = []
+
+
+thread = Thread()
+
+
+class Operator:
+    def __init__(self, schema: torch.FunctionSchema) -> None:
+        self.schema = schema
+        self.name = f"{schema.name}.{schema.overload_name}".rstrip(".")
+        self.real = torch.library.get_kernel(self.name, "CUDA")
+
+    @functools.cached_property
+    def overload(self) -> Any:
+        packet = getattr(torch.ops.aten, self.schema.name.partition("::")[2])
+        return getattr(packet, self.schema.overload_name or "default")
+
+    @functools.cached_property
+    def written(self) -> list[int | str]:
+        """The positions or keywords of the arguments that it changes."""
+        return [
+            argument.name if argument.kwarg_only else position
+            for position, argument in enumerate(self.schema.arguments)
+            if argument.alias_info and argument.alias_info.is_write
+        ]
+
+    @functools.cached_property
+    def unread(self) -> list[int | str]:
+        if self.overload.overloadpacket.__name__ in OVERWRITE:
+            return [0]
+        return [key for key in self.written if isinstance(key, str)]
+
+    @functools.cached_property
+    def tensors(self) -> list[int]:
+        """The positions of the arguments that are tensors."""
+        kinds = (str(argument.type) for argument in self.schema.arguments)
+        return [at for at, kind in enumerate(kinds) if kind in ("Tensor", "Optional[Tensor]")]
+
+    def without_numbers(self, args: tuple[Any, ...]) -> tuple[Any, ...]:
+        for at in self.tensors:
+            if at < len(args) and type(args[at]) in scalars.MARKED:
+                with unobserved():
+                    args = (*args[:at], scalars.as_tensor(args[at]), *args[at + 1 :])
+        return args
+
+    @functools.cached_property
+    def is_random(self) -> bool:
+        return torch.Tag.nondeterministic_seeded in self.overload.tags
+
+    def __call__(self, keys: Any, /, *args: Any, **kwargs: Any) -> Any:
+        __tracebackhide__ = True
+        claim, calls = thread.claim, thread.calls
+        with torch._C.DisableTorchFunction():
+            args = self.without_numbers(args)
+            call = Call(self, args, kwargs)
+            if calls and self.written:
+                call.warn_callers(calls)
+            if claim.launches:  # A caller will be computed as a whole.
+                return self.real.call_boxed(keys, *args, **kwargs)
+            calls.append(call)
+            claim.is_open = True
+            try:
+                return call.run(keys, claim, len(calls) == 1)
+            finally:
+                calls.pop()
+                if not calls:
+                    claim.launches = claim.is_open = claim.has_guessed = False
+
+
+class Call:
+    def __init__(self, operator: Operator, args: Any, kwargs: dict[str, Any]) -> None:
+        self.operator, self.args, self.kwargs = operator, args, kwargs
+        self.backups: list[Backup] = []
+
+    def arguments(self) -> list[tuple[int | str, Any]]:
+        return [*enumerate(self.args), *self.kwargs.items()]
+
+    def read(self) -> list[Any]:
+        return [value for key, value in self.arguments() if key not in self.operator.unread]
+
+    def written(self) -> list[Any]:
+        return [value for key, value in self.arguments() if key in self.operator.written]
+
+    @functools.cached_property
+    def unsaved(self) -> dict[int, list[Place]]:
+        """What it writes to a storage that it also reads, by the storage's address."""
+        found: dict[int, list[Place]] = {}
+        read = {place.address for place in places(self.read())}
+        for place in places(self.written()):
+            if place.address in read:
+                found.setdefault(place.address, []).append(place)
+        return found
+
+    def warn_callers(self, callers: list[Call]) -> None:
+        """A caller's twin must start from its arguments as they were."""
+        for caller in callers:
+            if caller.operator.written and caller.unsaved:
+                for place in places(self.written()):
+                    caller.backups += map(Backup, caller.unsaved.pop(place.address, ()))
+
+    def run(self, keys: Any, claim: Claim, is_outermost: bool) -> Any:
+        __tracebackhide__ = True
+        operator = self.operator
+        twin = TWINS.get(operator.name) or operator.overload
+        if operator.is_random:
+            twin = randomness.seeded(twin, self.args, self.kwargs)
+        result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
+        if not claim.launches:
+            return result
+        for backup in self.backups:
+            backup.restore()
+        self.backups.clear()
+        results = list(leaves(result))
+        job = Job(operator.name, twin, self.args, self.kwargs, self.read(), self.written())
+        launches, claim.launches = claim.launches, 0
+        job.run(results)
+        if not job.failure:
+            claim.has_guessed = False
+        elif is_outermost:
+            job.give_up()
+        else:
+            claim.launches = launches
+        return rebuilt(result, iter(results))
+
+
+def rebuilt(shape: Any, results: Any) -> Any:
+    if type(shape) in (list, tuple):
+        return type(shape)([rebuilt(each, results) for each in shape])
+    return next(results)
+
+
+def may_launch(schema: torch.FunctionSchema) -> bool:
+    name = schema.name.partition("::")[2]
+    return not name.startswith(NO_VALUES) and not any(
+        result.alias_info and not result.alias_info.is_write for result in schema.returns
+    )
+
+
+def install() -> None:
+    global library  # Its registrations last as long as it does.
+    library = torch.library.Library("aten", "IMPL")
+    # Only these have CUDA code. The others are made of them, above autograd.
+    names = {
+        name
+        for key in ("CUDA", "CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional")
+        for name in torch._C._dispatch_get_registrations_for_dispatch_key(key)
+        if name.startswith("aten::")
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # that a kernel is overridden
+        for name in names:
+            schema = torch._C._get_schema(*name.partition(".")[::2])
+            if may_launch(schema):
+                library.impl(name, Operator(schema), "CUDA", with_keyset=True, allow_override=True)
+
+
+library: torch.library.Library

@@ -1,0 +1,155 @@
+"""Computes the results of one call on the CPU, into the device's memory."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from typing import Any, Callable
+
+import torch
+
+from .device import Place, core, in_turn
+
+CPU = torch.device("cpu")
+
+# No autograd, autocast, mode or transform of the program's may see the CPU's operators.
+DispatchKeySet, DispatchKey = torch._C.DispatchKeySet, torch._C.DispatchKey
+unobserved = functools.partial(
+    torch._C._ForceDispatchKeyGuard,
+    DispatchKeySet(DispatchKey.BackendSelect),
+    DispatchKeySet(DispatchKey.AutocastCPU)
+    .add(DispatchKey.AutocastCUDA)
+    .add(DispatchKey.AutogradFunctionality)
+    .add(DispatchKey.AutogradOther)
+    .add(DispatchKey.AutogradNestedTensor)
+    .add(DispatchKey.ADInplaceOrView),
+)
+
+
+def mapped(function: Callable[[Any], Any], value: Any) -> Any:
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return kind([mapped(function, each) for each in value])
+    if kind is dict:
+        return {key: mapped(function, each) for key, each in value.items()}
+    return function(value)
+
+
+def leaves(value: Any) -> Iterator[Any]:
+    if type(value) in (list, tuple):
+        for each in value:
+            yield from leaves(each)
+    else:
+        yield value
+
+
+def placed(value: Any) -> Any:
+    if isinstance(value, torch.Tensor) and value.is_cuda:
+        return Place.of(value)
+    return CPU if type(value) is torch.device else value
+
+
+def places(value: Any) -> list[Place]:
+    return [each for each in map(placed, leaves(value)) if type(each) is Place]
+
+
+def viewed(value: Any) -> Any:
+    return value.view() if type(value) is Place else value
+
+
+class Job:
+    """What a call's kernels should have done. A graph does it again at each launch.
+
+    `read` and `written` are those of the arguments whose values count, and that change.
+    """
+
+    def __init__(
+        self, name: str, twin: Callable[..., Any], args: Any, kwargs: Any, read: Any, written: Any
+    ) -> None:
+        self.name, self.twin = name, twin
+        self.args, self.kwargs = mapped(placed, (args, kwargs))
+        self.read, self.written = places(read), places(written)
+        self.writes_host = any(
+            isinstance(each, torch.Tensor) and not each.is_cuda for each in leaves(written)
+        )
+        self.targets: list[Any] = []
+        self.results: list[Any] | None = None  # only while the call is in progress
+        self.failure: Exception | None = None
+
+    def run(self, results: list[Any]) -> None:
+        """Fills the leaves of what the CUDA operator returned, or replaces those that cannot be."""
+        self.results, self.targets = results, list(map(placed, results))
+        used = self.read + self.written + [each for each in self.targets if type(each) is Place]
+        try:
+            in_turn({place.ordinal for place in used}, self)
+        finally:
+            self.results = None
+
+    def __call__(self) -> None:
+        is_known = not core.compute_has_skipped() or all(map(Place.is_known, self.read))
+        self.failure = None
+        with unobserved(), torch._C.DisableTorchFunction():
+            try:
+                args, kwargs = mapped(viewed, (self.args, self.kwargs))
+                values = list(leaves(self.twin(*args, **kwargs)))
+                for index, (target, value) in enumerate(zip(self.targets, values)):
+                    self.store(index, target, value, is_known)
+            except Exception as error:
+                self.failure = error
+        if self.results is None and self.failure:
+            self.give_up()
+        elif not self.failure and core.compute_has_skipped():
+            self.mark(is_known)
+
+    def store(self, index: int, target: Any, value: Any, is_known: bool) -> None:
+        if value is None or target is None:
+            return
+        if type(target) is Place and target.shape == value.shape:
+            target.view().copy_(value)  # which does nothing if the twin has written there
+            return
+        if self.results is None:
+            raise NotImplementedError("the shape of a result depends on values")
+        if not is_known:
+            core.compute_report()
+        if type(target) is Place:
+            self.targets[index] = Place.of(self.results[index].resize_(value.shape))
+            self.targets[index].view().copy_(value)
+        elif isinstance(target, torch.Tensor):
+            target.copy_(value)
+        else:
+            self.results[index] = value
+
+    def mark(self, is_known: bool) -> None:
+        for place in self.written + self.targets:
+            if type(place) is Place:
+                place.mark(is_known)
+        if self.writes_host and not is_known:
+            core.compute_report()
+
+    def give_up(self) -> None:
+        """Leaves the results without meaning, so that reading them is a finding."""
+        why = str(self.failure).partition("\n")[0][:120]
+        core.compute_blame(f"{self.name} ({why})".encode())
+        self.mark(False)
+        if any(type(each) is not Place and each is not None for each in self.targets):
+            core.compute_report()
+
+
+class Backup:
+    """An argument that is changed in place, as it was before a part of the operator wrote to it."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        in_turn([place.ordinal], self.take)
+
+    def take(self) -> None:
+        with unobserved(), torch._C.DisableTorchFunction():
+            self.values, self.is_known = self.place.view().clone(), self.place.is_known()
+
+    def put_back(self) -> None:
+        with unobserved(), torch._C.DisableTorchFunction():
+            self.place.view().copy_(self.values)
+        self.place.mark(self.is_known)
+
+    def restore(self) -> None:
+        in_turn([self.place.ordinal], self.put_back)

@@ -107,10 +107,12 @@ jobs: dict[int, Callable[[], None]] = {}
 numbers = itertools.count()
 
 
-@Perform
-def perform(number: Any) -> int:
+def do_job(number: Any) -> int:
     jobs[number[0]]()
     return 0
+
+
+perform = Perform(do_job)
 
 
 def in_turn(ordinals: Iterable[int], job: Callable[[], None]) -> bool:

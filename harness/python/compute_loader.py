@@ -9,6 +9,7 @@ import importlib.machinery
 import importlib.util
 import os
 import sys
+from types import FrameType
 from typing import Any
 
 NAME = "_gpufault_compute"
@@ -28,6 +29,8 @@ def refuse(text: str) -> None:
 
 
 def load() -> None:
+    if NAME in sys.modules or "torch" not in sys.modules:  # Its import may have failed.
+        return
     folder = os.path.join(HERE, "compute")
     path = os.path.join(folder, "__init__.py")
     try:
@@ -55,12 +58,37 @@ def follow_import(spec: Any) -> None:
         try:
             if name == "_initializing" and not value:
                 spec.__class__ = plain
-                if "torch" in sys.modules and NAME not in sys.modules:
-                    load()
+                load()
         finally:
             plain.__setattr__(spec, name, value)
 
     spec.__class__ = type(plain.__name__, (plain,), {"__setattr__": notice})
 
 
-follow_import(sys.modules["torch"].__spec__)
+def follow_frame(awaited: FrameType) -> None:
+    """For a module that is executed outside an import, as by LazyLoader. It slows what is left."""
+
+    def notice(frame: FrameType, event: str, _: object) -> None:
+        if frame is awaited and event == "return":
+            sys.setprofile(None)
+            load()
+
+    if not sys.getprofile():
+        sys.setprofile(notice)
+
+
+def start() -> None:
+    frame: FrameType | None = sys._getframe()
+    while frame and (frame.f_globals.get("__name__"), frame.f_code.co_name) != (
+        "torch",
+        "<module>",
+    ):
+        frame = frame.f_back
+    # With no such frame, it is some other package that has a torch/_C.
+    if frame and getattr(frame.f_globals.get("__spec__"), "_initializing", False):
+        follow_import(frame.f_globals["__spec__"])
+    elif frame:
+        follow_frame(frame)
+
+
+start()

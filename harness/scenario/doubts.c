@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "harness/machine/platform.h"
 #include "harness/scenario/regex.h"
+#include "harness/scenario/row.h"
 
 void doubt(struct builder *builder, const struct yaml_node *at, const char *format, ...)
 {
@@ -119,14 +119,14 @@ static gboolean is_expectation(const char *key)
     return FALSE;
 }
 
-/* A value that is no platform or processor leaves the machine as it is. */
+/* A value that is no platform or processor, or no switch, leaves the machine as it is. */
 static void doubt_platform(struct builder *builder, const char *key, const struct yaml_node *value,
                            GHashTable *used)
 {
     const char *meant;
     enum platform_verdict verdict =
         value->text && !yaml_is_null(value) && !strstr(value->text, "${{")
-            ? platform_judge(key, value->text, &meant)
+            ? row_judge(key, value, &meant)
             : PLATFORM_KNOWN;
 
     if (verdict == PLATFORM_KNOWN)

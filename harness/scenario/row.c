@@ -3,12 +3,21 @@
 
 #include <string.h>
 
-#include "harness/machine/platform.h"
 #include "harness/scenario/builder.h"
 
 gboolean row_may_own(const char *key)
 {
     return strcmp(key, "platform") == 0 || strcmp(key, "arch") == 0 || strcmp(key, "compute") == 0;
+}
+
+enum platform_verdict row_judge(const char *key, const struct yaml_node *value, const char **meant)
+{
+    gboolean is_on;
+
+    if (strcmp(key, "compute") != 0)
+        return platform_judge(key, value->text, meant);
+    *meant = "true";
+    return yaml_switch(value, &is_on) ? PLATFORM_KNOWN : PLATFORM_OTHER;
 }
 
 static gboolean reads_compute(const struct yaml_node *node)
@@ -33,9 +42,9 @@ static gboolean overrides(const char *key, const struct yaml_node *document,
 {
     const struct yaml_node *value = yaml_get(context->row, key);
     const char *meant;
-    gboolean is_on;
 
-    if (!value || !g_strv_contains(scenario_keys, key))
+    if (!value || !g_strv_contains(scenario_keys, key) ||
+        (strcmp(key, "compute") == 0 && reads_compute(document)))
         return FALSE;
     if (!row_may_own(key))
         return TRUE;
@@ -43,10 +52,8 @@ static gboolean overrides(const char *key, const struct yaml_node *document,
     struct substitution trial = *context;
     trial.error = NULL;
     value = substitute(&trial, value) ?: value;
-    if (strcmp(key, "compute") == 0)
-        return yaml_switch(value, &is_on) && !reads_compute(document);
     return value->text && (yaml_is_null(value) || strstr(value->text, "${{") ||
-                           platform_judge(key, value->text, &meant) == PLATFORM_KNOWN);
+                           row_judge(key, value, &meant) == PLATFORM_KNOWN);
 }
 
 const struct yaml_node *row_apply(const struct yaml_node *document, struct substitution *context)

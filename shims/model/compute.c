@@ -11,8 +11,11 @@
 
 __thread struct claim this_claim;
 
+atomic_bool has_claimant;
+
 struct claim *compute_claim(void)
 {
+    has_claimant = true;
     return &this_claim;
 }
 

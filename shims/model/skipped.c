@@ -7,6 +7,7 @@
 
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
+#include "shims/model/compute.h"
 #include "shims/model/flag.h"
 #include "shims/model/process.h"
 #include "shims/model/python.h"
@@ -94,8 +95,11 @@ void skipped_report(const char *what)
     process_lock();
     shorten(kernel, blame_kernel());
     process_unlock();
-    snprintf(text, sizeof text, "%s after kernel %s was skipped, so its contents mean nothing",
-             what, kernel);
+    snprintf(text, sizeof text, "%s after kernel %s was skipped, so its contents mean nothing%s",
+             what, kernel,
+             this_world->machine.compute && !has_claimant
+                 ? "; --compute has met no operator of Python's torch in this process"
+                 : "");
     /* The world has room for one reader, so the first process to claim it speaks for all. */
     if (atomic_exchange(&this_world->has_reader, true))
         return;

@@ -60,6 +60,22 @@ def result():
 """
 
 
+READS_RESULT = (sys.executable, "-Sc", LIBRARY + "result()")
+
+
+def test_under_compute_a_skipped_kernel_is_a_finding_unless_allowed():
+    errors = on("--gpu t4 --compute", *READS_RESULT, status=125).stderr
+    assert "error: skipped-kernel: " in errors and "no operator of Python's torch" in errors
+    assert not on("--gpu t4 --compute --allow skipped-kernel", *READS_RESULT, status=0).stderr
+
+
+@pytest.mark.parametrize("command", ["matrix", "sweep"])
+def test_under_compute_a_skipped_kernel_fails_a_case_and_its_reproduce_command(tmp_path, command):
+    ran = reported(tmp_path, command, "--gpu", "t4", "--compute", "--", *READS_RESULT)
+    assert ran.only["outcome"] == "error" and "skipped-kernel: " in ran.only["message"]
+    assert reproduce(tmp_path, ran.only).returncode == 125
+
+
 def test_a_skipped_kernel_names_the_line_outside_installed_packages(tmp_path):
     write(tmp_path, LIBRARY, name="site-packages/library.py")
     write(tmp_path, "import library\n\nlibrary.result()", name="app.py")

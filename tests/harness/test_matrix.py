@@ -35,10 +35,11 @@ def test_commas_list_alternatives_and_repeated_faults_combine():
     assert names[-1] == "true[h100+t4 driver=13.0-no-gpu+no-nvml]"
 
 
-def test_any_image_holds_for_every_machine_and_is_reproduced(tmp_path):
-    ran = matrix(tmp_path, "--gpu thor,orin --any-image", "false")
+@pytest.mark.parametrize("switches", ["--any-image", "--compute", "--any-image --compute"])
+def test_a_switch_holds_for_every_machine_and_is_reproduced(tmp_path, switches):
+    ran = matrix(tmp_path, f"--gpu thor,orin {switches}", "false")
     assert set(ran.outcomes) == {"false[thor]", "false[orin]"}
-    assert ran.stdout.count("--gpu thor --any-image") == 1
+    assert ran.stdout.count(f"--gpu thor {switches} -- ") == 1
 
 
 def test_expect_exit_says_which_endings_pass(tmp_path):

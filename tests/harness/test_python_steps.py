@@ -3,11 +3,10 @@
 import os
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 from scenario_support import PREDICATES, scenario, write
-from support import program
+from support import oldest_python
 
 CUDART = """
 setup: |
@@ -43,11 +42,6 @@ STEPS = [
     ("python: print(1 + 1), stdout: ^2$", "passed"),
     ("python: import neighbour; neighbour.VALUE, returns: 5", "passed"),
 ]
-
-
-def oldest_python():
-    # On PATH, pyenv has only a shim that refuses to run it.
-    return next(Path.home().glob(".pyenv/versions/3.8*/bin/python"), None) or program("python3.8")
 
 
 @pytest.mark.parametrize("python", [lambda: sys.executable, oldest_python], ids=["this", "3.8"])

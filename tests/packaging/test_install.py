@@ -70,6 +70,10 @@ def source(tarball, tmp_path_factory):
     return unpack(tarball, tmp_path_factory.mktemp("source code"))
 
 
+def scripts_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*.py")}
+
+
 def test_the_tarball_is_reproducible_and_holds_no_build(tarball, tmp_path):
     make(ROOT, "dist", f"DIST={tmp_path}")
     assert (tmp_path / tarball.name).read_bytes() == tarball.read_bytes()
@@ -89,6 +93,7 @@ def test_an_install_can_be_moved_to_a_folder_with_a_space(source, tmp_path):
     finally:
         (source / "away").rename(source / "build")
     assert (prefix / "share/man/man1/gpufault.1").is_file()
+    assert scripts_in(prefix / "lib/gpufault/python") == scripts_in(source / "harness/python")
 
     (tmp_path / "use.c").write_text(
         "#include <devcap/devcap.h>\nint main(void) { return devcap_is_available() ? 7 : 0; }\n"
@@ -148,6 +153,7 @@ def test_the_wheel_needs_only_glibc(source, tmp_path):
     make(source, "wheel", f"DIST={tmp_path}")
     [wheel] = tmp_path.glob("*.whl")
     venv = check_pip_installs(wheel, tmp_path)
+    assert scripts_in(venv / "lib/gpufault/python") == scripts_in(source / "harness/python")
     programs = [venv / "bin/gpufault", *venv.glob("lib/gpufault/*worker*")]
     loaded = set(re.findall(r"=> (.*) \(0x", run("ldd", *programs, status=0).stdout))
     outside = {os.path.basename(path) for path in loaded if not path.startswith(str(venv))}

@@ -360,6 +360,12 @@ def test_a_skipped_kernels_result_warns_in_the_summary_and_fails_under_deny(suit
     assert ("no newline" in suite.errors) == (flags == ["-s"])
 
 
+def test_under_compute_a_skipped_kernels_result_fails_the_test(suite):
+    suite.write(NO_NAN.replace('"t4")', '"t4", compute=True)'))
+    assert suite.run("-k", "plain", status=1) == {"test_plain[t4-compute=true]": "failure"}
+    assert "gpufault: error: skipped-kernel: " in suite.text("test_plain[t4-compute=true]")
+
+
 def test_the_ini_file_denies_for_every_marked_test_that_does_not_allow(suite):
     suite.write(NO_NAN)
     with open(suite.folder / "pytest.ini", "a") as ini:

@@ -66,6 +66,11 @@ def program(name):
     return fetched or shutil.which(name) or pytest.skip(f"{name} is not installed")
 
 
+def oldest_python():
+    # On PATH, pyenv has only a shim that refuses to run it.
+    return next(Path.home().glob(".pyenv/versions/3.8*/bin/python"), None) or program("python3.8")
+
+
 def compiled(source, *flags, compiler="gcc", name="program"):
     """Build a file of tests/programs, once for each content and set of flags."""
     source = ROOT / "tests/programs" / source

@@ -61,14 +61,15 @@ static void notice_real_library(const struct object *object)
         world_note(audit_world, WORLD_NOTE_REAL_RUNTIME, text);
 }
 
-static void reach_inner_runtime(const struct object *object)
+/* To a static CUDA runtime, and to the start of a Python module that the preload has to see. */
+static void reach_inside(const struct object *object)
 {
     bool may_hold = identify_may_hold_runtime(&object->file);
     int major = may_hold ? identify_static_runtime(&object->file) : 0;
 
     if (major)
         redirect_static_runtime(object, major);
-    else if (may_hold)
+    if ((may_hold && !major) || (audit_world->machine.compute && is_torch_module(object->name)))
         wrap_exports(object);
 }
 
@@ -105,10 +106,7 @@ EXPORT unsigned la_objopen(struct link_map *map, Lmid_t space, uintptr_t *cookie
         if (!started && *map->l_name)
             make_room_for_tls(&object);
         notice_real_library(&object);
-        if (audit_world->machine.compute && is_torch_module(path))
-            wrap_exports(&object);
-        else
-            reach_inner_runtime(&object);
+        reach_inside(&object);
         if (!*map->l_name || strstr(file_name(path), "san"))
             listen_to_sanitizer(&object);
     }

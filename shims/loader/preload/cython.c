@@ -97,8 +97,7 @@ static struct definition *initialise_module(void)
 
 void *gpufault_wrap_module(void *original)
 {
-    if (torch_notice(original))
-        return original;
+    torch_notice(original);
     initialise = (struct definition * (*)(void)) original;
     return (void *)initialise_module;
 }

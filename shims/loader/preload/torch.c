@@ -31,17 +31,14 @@ static bool run_loader(void)
     return result != NULL;
 }
 
-bool torch_notice(void *initialise)
+void torch_notice(void *initialise)
 {
     struct world *world = preload_joined();
     Dl_info module;
 
-    if (!world || !world->machine.compute || !dladdr(initialise, &module) ||
-        !is_torch_module(module.dli_fname))
-        return false;
-    if (!run_loader())
+    if (world && world->machine.compute && dladdr(initialise, &module) &&
+        is_torch_module(module.dli_fname) && !run_loader())
         world_note(world, WORLD_NOTE_ERROR,
                    "--compute could not run compute_loader.py in a process that imports torch; "
                    "its standard error says why");
-    return true;
 }

@@ -152,7 +152,7 @@ def test_a_torch_that_raises_is_the_programs_own_affair(prefix):
 
 def cases(prefix, folder, text, **options):
     write(folder, text)
-    words = "test", "-j1", "--report=report", f"--python={sys.executable}", "s.yaml"
+    words = "test", "--jobs=1", "--report=report", f"--python={sys.executable}", "s.yaml"
     done = command(prefix, *words, cwd=folder, **options)
     found = json.loads((folder / "report/results.json").read_text())["cases"]
     return [case["outcome"] for case in found], done.stdout + done.stderr

@@ -11,11 +11,9 @@
 
 __thread struct claim this_claim;
 
-atomic_bool has_claimant;
-
 struct claim *compute_claim(void)
 {
-    has_claimant = true;
+    skipped_notice_claimant();
     return &this_claim;
 }
 

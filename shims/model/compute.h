@@ -14,7 +14,6 @@ struct claim {
 };
 
 extern CORE_HIDDEN __thread struct claim this_claim;
-extern CORE_HIDDEN atomic_bool has_claimant; /* whether any thread has asked for its own */
 
 /* The calling thread's, which the claimant reads and writes. */
 CORE_EXPORT struct claim *compute_claim(void);

@@ -7,14 +7,18 @@
 
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
-#include "shims/model/compute.h"
 #include "shims/model/flag.h"
 #include "shims/model/process.h"
 #include "shims/model/python.h"
 #include "shims/model/virtual.h"
 #include "shims/world/stack.h"
 
-static atomic_bool has_reported, has_pageable;
+static atomic_bool has_reported, has_pageable, has_claimant;
+
+void skipped_notice_claimant(void)
+{
+    has_claimant = true;
+}
 
 void skipped_launch(const char *kernel)
 {

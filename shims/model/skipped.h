@@ -19,3 +19,6 @@ void skipped_report(const char *what);
 /* The program knows that the device is done, and may read managed and mapped memory. The reads
  * themselves cannot be seen. */
 void skipped_wait(void);
+
+/* --compute has met an operator in this process. Until then the finding says that it has not. */
+void skipped_notice_claimant(void);

@@ -52,7 +52,7 @@ def follow_import(spec: Any) -> None:
     """Python has no hook for the end of an import that has begun. Its last step is to clear
     `_initializing`, for which other threads wait, so none of them sees torch without the package.
     """
-    plain = type(spec)
+    plain: Any = type(spec)
 
     def notice(_: object, name: str, value: object) -> None:
         try:

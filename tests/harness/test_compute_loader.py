@@ -112,7 +112,8 @@ def test_children_get_it_but_a_nested_run_does_not(prefix, tmp_path):
         import multiprocessing, subprocess, sys
         if __name__ == "__main__":
             for method in "fork", "spawn", "forkserver":
-                child = multiprocessing.get_context(method).Process(target=exec, args=[{SHOW!r}, {{}}])
+                context = multiprocessing.get_context(method)
+                child = context.Process(target=exec, args=[{SHOW!r}, {{}}])
                 child.start()
                 child.join()
             for before in [], [{str(prefix / "bin/gpufault")!r}, "run", "--"]:
@@ -167,7 +168,8 @@ def test_cases_share_a_warm_worker_only_with_their_like(prefix, tmp_path):
             - {gpu: h100, compute: "Yes", n: 1}
         setup: import os, torch; loader = os.getpid()
         steps:
-          - {python: "len(torch.installed), loader == os.getppid()", returns: ["${{ matrix.n }}", true]}
+          - python: len(torch.installed), loader == os.getppid()
+            returns: ["${{ matrix.n }}", true]
           - fault: no-nvml
           - run: [PYTHON, -c, "import torch; exit(len(torch.installed))"]
             exit: ${{ matrix.n }}

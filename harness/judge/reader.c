@@ -6,7 +6,7 @@
 static gboolean is_installed(const char *frame)
 {
     return g_regex_match_simple(
-        "^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/python/worker\\.py:", frame,
+        "^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/", frame,
         G_REGEX_RAW, 0);
 }
 

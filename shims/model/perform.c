@@ -17,9 +17,7 @@ bool work_launches_block(enum world_vendor vendor)
 
 static void skip(const char *name, enum world_vendor vendor)
 {
-    process_lock();
     skipped_launch(name);
-    process_unlock();
     if (work_launches_block(vendor))
         skipped_wait();
 }

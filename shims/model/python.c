@@ -71,15 +71,30 @@ static void *write_with_lock(void *unused)
     return unused;
 }
 
+static bool has_functions;
+
+static void find_functions(void)
+{
+    has_functions = true FUNCTIONS(FIND);
+}
+
+bool python_owns_thread(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, find_functions);
+    return has_functions && python.Py_IsInitialized() && python.PyGILState_GetThisThreadState();
+}
+
 void python_frames(char *out, size_t size)
 {
     enum { PATIENCE_SECONDS = 2 };
     struct timespec deadline;
     pthread_t helper;
 
-    if (!(true FUNCTIONS(FIND)) || !python.Py_IsInitialized() ||
-        !(job.thread = python.PyGILState_GetThisThreadState()))
+    if (!python_owns_thread())
         return;
+    job.thread = python.PyGILState_GetThisThreadState();
     job.out = out;
     job.size = size;
     if (python.PyGILState_Check()) {

@@ -14,17 +14,11 @@
 #include "shims/world/stack.h"
 
 static atomic_bool has_reported, has_pageable, has_claimant;
+static bool (*_Atomic describer)(char name[WORLD_TEXT]);
 
 void skipped_notice_claimant(void)
 {
     has_claimant = true;
-}
-
-void skipped_launch(const char *kernel)
-{
-    blame_set(kernel);
-    flag_launch(kernel);
-    known_count_launch();
 }
 
 void skipped_argument(const void *word)
@@ -87,7 +81,29 @@ static void shorten(char out[WORLD_TEXT], const char *symbol)
             end = mempcpy(end == out ? end : stpcpy(end, "::"), name, length);
         }
     }
-    *(end == out ? stpcpy(out, symbol) : end) = '\0';
+    *(end == out ? stpncpy(out, symbol, WORLD_TEXT - 1) : end) = '\0';
+}
+
+void skipped_describe_with(bool (*describe)(char name[WORLD_TEXT]))
+{
+    describer = describe;
+}
+
+void skipped_launch(const char *kernel)
+{
+    bool (*describe)(char name[WORLD_TEXT]) = describer;
+    bool is_described = describe && python_owns_thread();
+    char name[WORLD_TEXT];
+
+    if (is_described) {
+        shorten(name, kernel);
+        if (!describe(name))
+            return;
+    }
+    PROCESS_LOCKED;
+    blame_set(is_described ? name : kernel);
+    flag_launch(kernel);
+    known_count_launch();
 }
 
 void skipped_report(const char *what)

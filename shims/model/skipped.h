@@ -3,9 +3,15 @@
 
 #include "shims/world/joined.h"
 
-/* These two need the process lock. The second takes each word of a launch's arguments, before the
- * launch, and notices one that points into host memory or a __managed__ variable. */
+/* Outdates all memory that kernels reach. It must not have the process lock. */
 void skipped_launch(const char *kernel);
+
+/* For --compute. At each such launch in one of Python's threads, `describe` may add to the kernel's
+ * name, and returns whether the kernel writes anything. It may be NULL. */
+CORE_EXPORT void skipped_describe_with(bool (*describe)(char name[WORLD_TEXT]));
+
+/* With the process lock. Takes each word of a launch's arguments, before the launch, and notices
+ * one that points into host memory or a __managed__ variable. */
 void skipped_argument(const void *word);
 
 /* With the lock, too: an argument of a pointer's size, on a GPU that can write any of the host's

@@ -11,7 +11,7 @@ def test_the_common_probe_finds_a_working_gpu():
 
 
 @pytest.mark.parametrize("number", [True, 3, 2.5, 1j, 2**63 + 1])
-@pytest.mark.parametrize("dtype", [torch.uint8, torch.bfloat16, torch.float64])
+@pytest.mark.parametrize("dtype", [torch.uint8, torch.float32, torch.float64])
 def test_a_python_number_widens_no_more_than_on_the_cpu(same_as_cpu, number, dtype):
     same_as_cpu(lambda x: (x * number, x + number), torch.tensor(3).to(dtype))
 

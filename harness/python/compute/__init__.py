@@ -5,6 +5,7 @@ values.py      computes that, and writes it into the device's memory
 twins.py       what to compute it with
 randomness.py  random numbers that follow the device's generator
 scalars.py     Python's numbers as operands
+findings.py    names what was not computed
 device.py      the model's side: memory, what of it is known, and streams
 """
 

@@ -8,6 +8,7 @@ from typing import Any, Callable
 
 import torch
 
+from . import findings
 from .device import Place, core, in_turn
 
 CPU = torch.device("cpu")
@@ -128,8 +129,8 @@ class Job:
 
     def give_up(self) -> None:
         """Leaves the results without meaning, so that reading them is a finding."""
-        why = str(self.failure).partition("\n")[0][:120]
-        core.compute_blame(f"{self.name} ({why})".encode())
+        if self.failure and all(map(Place.is_known, self.read)):
+            findings.failed(self.name, self.failure)
         self.mark(False)
         if any(type(each) is not Place and each is not None for each in self.targets):
             core.compute_report()

@@ -1,0 +1,66 @@
+"""Says what was not computed, and where in the program."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import os
+import re
+import sys
+import traceback
+
+import torch
+
+from .device import VENDOR, core
+
+INSTALLED = re.compile(r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/")
+# How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
+ASSERTED = re.compile(
+    r"out of (range|bounds)|should be between 0 and 1|probability tensor contains"
+    r"|Class values must|invalid multinomial distribution|repeats can not be negative"
+)
+ASSERT = 710  # cudaErrorAssert
+
+Describer = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(ctypes.c_char * 256))
+
+
+def whereabouts() -> list[str]:
+    """The custom operator that this thread is in, and the program's own line, if it has them."""
+    operator = line = ""
+    for frame, number in traceback.walk_stack(sys._getframe()):
+        file = frame.f_code.co_filename
+        if not line and not INSTALLED.search(file):
+            line = f"{os.path.basename(file)}:{number}"
+        if not operator and file == torch._ops.__file__:
+            called = frame.f_locals.get("self")
+            if isinstance(called, (torch._ops.OpOverload, torch._ops.OpOverloadPacket)):
+                operator = str(called).removesuffix(".default").replace(".", "::", 1)
+    return [each for each in (operator, line) if each and not each.startswith("aten::")]
+
+
+def described(what: str, *details: str) -> bytes:
+    details = (*whereabouts(), *details)
+    return os.fsencode(f"{what} ({', '.join(details)})" if details else what)[:255]
+
+
+def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> bool:
+    """Adds to the name of a kernel that no operator has claimed, and says if it writes anything."""
+    kernel = os.fsdecode(name.contents.value)
+    name.contents.value = described(kernel)
+    return kernel != "at::cuda::spin_kernel"  # of torch.cuda._sleep
+
+
+def failed(operator: str, failure: Exception) -> None:
+    """An operator's twin has failed on values that were right."""
+    why = str(failure).partition("\n")[0]
+    if operator.startswith("aten::_assert_async") or ASSERTED.search(why):
+        print(f"{os.fsdecode(described(operator))}: device-side assert: {why}", file=sys.stderr)
+        core.platform_stick(VENDOR, ASSERT)
+    elif why.startswith("Could not run 'aten::"):
+        why = "which the CPU lacks"
+    core.compute_blame(described(operator, why[:120]))
+
+
+describer = Describer(describe_kernel)
+core.skipped_describe_with(describer)
+atexit.register(core.skipped_describe_with, None)

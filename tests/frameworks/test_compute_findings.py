@@ -98,7 +98,7 @@ def cases(tmp_path_factory):
 
 @pytest.mark.parametrize("code", FOUND)
 def test_reading_what_follows_from_an_uncomputed_result_is_a_finding(cases, code):
-    assert cases[code]["outcome"] == "failed"
+    assert cases[code]["outcome"] == "error"
     assert re.search(f"skipped-kernel: .* {FOUND[code]} .*; read at s.yaml", cases[code]["message"])
 
 

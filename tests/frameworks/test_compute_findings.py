@@ -49,7 +49,7 @@ FOUND = {
     "double(ones()).cpu()": CUSTOM,
     "(double(ones()) + 1).float().sum().item()": CUSTOM,
     "in_thread(lambda: double(ones()).tolist())": CUSTOM,
-    "x = ones(); in_thread(lambda: launch(x)); x.sum().item()": KERNEL,
+    "x = ones(); in_thread(lambda: launch(x.add_(1))); x.sum().item()": KERNEL,
     "x = double(ones()); replayed(lambda: x + 1).cpu()": CUSTOM,
     "quotient().cpu()": QUOTIENT,
     "quotient().nonzero()": QUOTIENT,

@@ -11,7 +11,7 @@ import traceback
 
 import torch
 
-from .device import VENDOR, core
+from .device import VENDOR, Claim, core
 
 INSTALLED = re.compile(r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/")
 # How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
@@ -48,6 +48,10 @@ def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> bool:
     kernel = os.fsdecode(name.contents.value)
     name.contents.value = described(kernel)
     return kernel != "at::cuda::spin_kernel"  # of torch.cuda._sleep
+
+
+def has_guessed() -> bool:
+    return bool(Claim.from_address(core.compute_claim()).has_guessed)
 
 
 def failed(operator: str, failure: Exception) -> None:

@@ -124,7 +124,8 @@ class Job:
         for place in self.written + self.targets:
             if type(place) is Place:
                 place.mark(is_known)
-        if self.writes_host and not is_known:
+        # The host has then seen a result too, if only as a shape.
+        if not is_known and (self.writes_host or findings.has_guessed()):
             core.compute_report()
 
     def give_up(self) -> None:

@@ -2,7 +2,7 @@
 
 operators.py   stands in front of each CUDA operator, and decides what is left to compute
 values.py      computes that, and writes it into the device's memory
-twins.py       what to compute it with
+twins.py       what to compute it with; attention.py and others have those of CUDA-only operators
 randomness.py  random numbers that follow the device's generator
 scalars.py     Python's numbers as operands
 findings.py    names what was not computed
@@ -27,6 +27,6 @@ def install() -> None:
             f"and this is {torch.__version__}".encode()
         )
     elif torch.backends.cuda.is_built():
-        from . import operators
+        from . import attention, convolution, normalization, operators  # noqa: F401
 
         operators.install()

@@ -142,7 +142,7 @@ class Call:
         operator = self.operator
         twin = TWINS.get(operator.name) or operator.overload
         if operator.is_random:
-            twin = randomness.seeded(twin, self.args, self.kwargs)
+            twin = randomness.seeded(operator.overload, twin, self.args, self.kwargs)
         result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
         if not claim.launches:
             return result

@@ -1,6 +1,8 @@
 """An operator's twin takes its arguments as tensors of the CPU, and returns its results.
 
 Most operators are their own twin. A twin raises NotImplementedError for what it cannot compute.
+In place of a result whose size only the CUDA operator knows, it gives a function that fills it.
+It gives None for one that needs no values.
 """
 
 from __future__ import annotations
@@ -20,3 +22,10 @@ def twin(*names: str) -> Callable[[Twin], Twin]:
         return function
 
     return register
+
+
+def refuse(**arguments: object) -> None:
+    """Raises for the first of these that is true."""
+    for name, is_given in arguments.items():
+        if is_given:
+            raise NotImplementedError(f"{name} is not computed")

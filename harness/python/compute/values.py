@@ -105,6 +105,9 @@ class Job:
     def store(self, index: int, target: Any, value: Any, is_known: bool) -> None:
         if value is None or target is None:
             return
+        if callable(value):
+            value(viewed(target))
+            return
         if type(target) is Place and target.shape == value.shape:
             target.view().copy_(value)  # which does nothing if the twin has written there
             return

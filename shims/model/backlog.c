@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "shims/model/allocation.h"
+#include "shims/model/job.h"
 #include "shims/model/process.h"
 
 /* A futex, since a condition variable would not survive fork(). */
@@ -37,8 +38,10 @@ static int await(bool (*is_pending)(const void *data, uint64_t before), const vo
         process_unlock();
         if (!waits || error)
             return error;
+        void *saved = jobs_let_run();
         syscall(SYS_futex, &progress, FUTEX_WAIT_PRIVATE, seen,
                 &(struct timespec){.tv_nsec = HEALTH_CHECK});
+        jobs_take_over(saved);
     }
     return STATUS_SUCCESS;
 }
@@ -79,6 +82,35 @@ static bool is_held_up(const void *name, uint64_t before)
 int backlog_await_turn(const struct queue_name *name)
 {
     return await(is_held_up, name, name->context);
+}
+
+struct limited_wait {
+    const struct queue_name *name;
+    int64_t end;
+};
+
+static int64_t milliseconds(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static bool is_worth_waiting(const void *data, uint64_t before)
+{
+    const struct limited_wait *wait = data;
+
+    return milliseconds() < wait->end && queue_holds_up(wait->name, before);
+}
+
+int backlog_await_turn_for(const struct queue_name *name, int limit)
+{
+    const struct limited_wait wait = {name, milliseconds() + limit};
+    int error = await(is_worth_waiting, &wait, name->context);
+    PROCESS_LOCKED;
+
+    return error ?: queue_holds_up(name, queue_ticket()) ? STATUS_NOT_READY : STATUS_SUCCESS;
 }
 
 /* A GPU's queue fills up too, at a length that is not documented. */

@@ -1,18 +1,35 @@
 /* Claims, and the host's way into device memory. */
 #include "shims/model/compute.h"
 
+#include <pthread.h>
+
 #include "shims/model/allocation.h"
 #include "shims/model/backlog.h"
 #include "shims/model/blame.h"
 #include "shims/model/capture_work.h"
+#include "shims/model/job.h"
 #include "shims/model/process.h"
 #include "shims/model/skipped.h"
 #include "shims/model/sparse.h"
+#include "shims/model/submit.h"
+#include "shims/model/virtual.h"
 
-__thread struct claim this_claim;
+/* The child's thread is a copy of the one that forked, which may have been in an operator. */
+static void after_fork_in_child(void)
+{
+    this_claim = (struct claim){0};
+}
+
+static void start(void)
+{
+    pthread_atfork(NULL, NULL, after_fork_in_child);
+}
 
 struct claim *compute_claim(void)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, start);
     skipped_notice_claimant();
     return &this_claim;
 }
@@ -39,16 +56,39 @@ static struct allocation *part_at(const char *address, size_t *offset, size_t *s
     return allocation;
 }
 
+/* Whether a GPU such as a GH200 reaches this as the program's own memory. */
+static bool is_pageable(const void *address, size_t size)
+{
+    return this_thread.admitted &&
+           context_device(this_thread.admitted)->property[PROP_pageableMemoryAccess] &&
+           !allocation_find(address, size) && !virtual_reservation(address) &&
+           allocation_is_hosts(address, size);
+}
+
 void *compute_bytes(const void *address, size_t size)
 {
-    size_t offset, part = size;
+    char *bytes = NULL;
     PROCESS_LOCKED;
-    struct allocation *allocation = part_at(address, &offset, &part);
 
-    if (!allocation || part < size)
-        return NULL;
-    sparse_forget(allocation->block.bytes + offset, size);
-    return allocation->block.bytes + offset;
+    for (size_t done = 0, offset, part; (part = size - done); done += part) {
+        const struct allocation *allocation = part_at((const char *)address + done, &offset, &part);
+
+        if (!allocation)
+            return is_pageable(address, size) ? (void *)address : NULL;
+        if (done &&
+            (allocation->info.kind != MEMORY_MAPPED || allocation->block.bytes != bytes + done))
+            return NULL;
+        bytes = bytes ?: allocation->block.bytes + offset;
+    }
+    sparse_forget(bytes, size);
+    return bytes;
+}
+
+bool compute_is_allocated(const void *address)
+{
+    PROCESS_LOCKED;
+
+    return allocation_find(address, 1);
 }
 
 bool compute_has_skipped(void)
@@ -71,6 +111,8 @@ bool compute_is_known(const void *address, size_t size)
 
 void compute_mark(const void *address, size_t size, bool is_known)
 {
+    if (size && !is_known && !compute_is_allocated(address))
+        skipped_report("memory that is freed, or is the host's, was written");
     PROCESS_LOCKED;
 
     for (size_t done = 0, offset, part; (part = size - done); done += part) {
@@ -109,28 +151,66 @@ static struct context *admit(enum world_vendor vendor, int ordinal, const struct
                                                                                      : context;
 }
 
-enum compute_turn compute_await(enum world_vendor vendor, int ordinal, const struct stream *stream)
+static bool is_any(const struct queue_entry *entry, const void *unused)
 {
+    (void)entry, (void)unused;
+    return true;
+}
+
+/* Work before this ticket has been waited for in vain. */
+static uint64_t overdue;
+
+bool compute_await(enum world_vendor vendor, int ordinal, const struct stream *stream,
+                   bool may_give_up)
+{
+    enum { PATIENCE = 2000 /* milliseconds */ };
     struct queue_name name;
 
     if (!queue_total && !captures_count)
-        return COMPUTE_NOW;
+        return true;
     struct context *context = admit(vendor, ordinal, stream);
     if (!context || stream_queue(&name, stream, context))
-        return COMPUTE_NEVER;
+        return false;
     process_lock();
     bool is_captured = captures_member(stream_key(stream, context));
+    bool is_behind = queue_any(is_any, NULL, overdue);
     process_unlock();
-    return is_captured ? COMPUTE_CAPTURED : backlog_await_turn(&name) ? COMPUTE_NEVER : COMPUTE_NOW;
+    if (is_captured)
+        return false;
+    return !(may_give_up && !jobs_are_stopped()
+                 ? backlog_await_turn_for(&name, is_behind ? 0 : PATIENCE)
+                 : backlog_await_turn(&name));
 }
 
-int compute_capture(enum world_vendor vendor, int ordinal, const struct stream *stream,
-                    int (*perform)(void *job), uint64_t job)
+static int put_off(const struct work *work, const struct stream *stream, struct context *context)
 {
-    const struct work work = {WORK_ROUTINE, .routine = {NULL, {perform, &job, sizeof job}}};
-    struct context *context = admit(vendor, ordinal, stream);
+    process_lock();
+    struct member *member = captures_member(stream_key(stream, context));
+    int error = member ? capture_add_node(member, work, context) : STATUS_SUCCESS;
+    /* Its graph would lack the job at every launch. */
+    if (error)
+        captures_refuse(member->capture, error);
+    process_unlock();
+    if (member)
+        return error;
+    error = submit_work(work, stream, context);
     PROCESS_LOCKED;
-    struct member *member = context ? captures_member(stream_key(stream, context)) : NULL;
+    overdue = queue_ticket();
+    return error;
+}
 
-    return member ? capture_add_node(member, &work, context) : STATUS_CAPTURE_INVALIDATED;
+void compute_put_off(enum world_vendor vendor, int ordinal, const struct stream *stream,
+                     void *function)
+{
+    const struct work work = {WORK_ROUTINE, .routine = {.job = job_new(function)}};
+    struct context *context = admit(vendor, ordinal, stream);
+
+    if (!work.routine.job || !context || put_off(&work, stream, context))
+        skipped_unfinished();
+    job_release(work.routine.job);
+}
+
+void compute_stop(void)
+{
+    jobs_stop();
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "shims/model/job.h"
 #include "shims/model/process.h"
 #include "shims/model/skipped.h"
 
@@ -43,6 +44,8 @@ static int perform_routine(const struct work *work, enum world_vendor vendor)
 
     if (work->routine.name && !work->is_claimed)
         skip(work->routine.name, vendor);
+    if (work->routine.job && !job_perform(work->routine.job))
+        skipped_unfinished();
     this_thread.is_in_claimed = work->is_claimed;
     int result = effect->perform ? effect->perform(effect->data) : STATUS_SUCCESS;
     this_thread.is_in_claimed = false;
@@ -97,6 +100,8 @@ struct work *work_keep(const struct work *work)
     if (!kept)
         return NULL;
     kept->work = *work;
+    if (work->kind == WORK_ROUTINE)
+        job_retain(work->routine.job);
     if (work->kind == WORK_LAUNCH) {
         kept->work.kernel.name = memcpy(kept->bytes, work->kernel.name, size);
         kept->work.kernel.launch = NULL;
@@ -108,5 +113,7 @@ struct work *work_keep(const struct work *work)
 
 void work_drop(struct work *kept)
 {
+    if (kept && kept->kind == WORK_ROUTINE)
+        job_release(kept->routine.job);
     free(kept);
 }

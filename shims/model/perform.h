@@ -47,6 +47,7 @@ struct work {
         struct {
             const char *name;
             struct effect effect;
+            struct job *job; /* or NULL */
         } routine;
         struct {
             void (*function)(void *);

@@ -3,7 +3,10 @@
 
 #include <pthread.h>
 
+#include "shims/model/claim.h"
+
 __thread struct thread this_thread;
+__thread struct claim this_claim;
 
 PROCESS_HOT static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 

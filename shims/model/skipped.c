@@ -106,6 +106,14 @@ void skipped_launch(const char *kernel)
     known_count_launch();
 }
 
+void skipped_unfinished(void)
+{
+    PROCESS_LOCKED;
+
+    blame_set("<unfinished operator>");
+    known_count_launch();
+}
+
 void skipped_report(const char *what)
 {
     char text[sizeof this_world->notes[0].text], kernel[WORLD_TEXT];

@@ -26,5 +26,9 @@ void skipped_report(const char *what);
  * themselves cannot be seen. */
 void skipped_wait(void);
 
+/* A job of --compute was not done, and its kernels could have written anywhere. This calls no
+ * Python, which may have an exception to raise. */
+void skipped_unfinished(void);
+
 /* --compute has met an operator in this process. Until then the finding says that it has not. */
 void skipped_notice_claimant(void);

@@ -7,7 +7,7 @@
 
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
-#include "shims/model/compute.h"
+#include "shims/model/claim.h"
 #include "shims/model/context.h"
 #include "shims/model/effect.h"
 #include "shims/model/flag.h"

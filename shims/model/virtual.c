@@ -18,6 +18,7 @@ struct physical {
     struct handle handle;
     struct virtual_properties properties;
     struct arena_block block;
+    char *bytes; /* the block's, or those of a mirror */
     struct known known;
     uint8_t vendor;
     unsigned handles, mappings;
@@ -25,11 +26,21 @@ struct physical {
 
 _Static_assert(sizeof(struct physical) <= HANDLE_MAX_SIZE, "physical memory must fit a handle");
 
-static void *reservations; /* a tree of struct memory_info */
+/* Under --compute one tensor may lie in many mappings. So a reservation has a mirror, which holds
+ * their bytes in the order of their addresses. */
+struct reservation {
+    struct memory_info info;
+    struct arena_block mirror; /* or zero */
+};
 
-static int check(enum world_vendor vendor, const struct virtual_properties *properties)
+static void *reservations; /* a tree */
+
+enum { FILE_DESCRIPTOR = 1, FABRIC = 8 };
+
+/* `granted` has the types of handle that pass whether the device has them or not. */
+static int check(enum world_vendor vendor, const struct virtual_properties *properties,
+                 unsigned granted)
 {
-    enum { FILE_DESCRIPTOR = 1, FABRIC = 8 };
     const struct world_device *device;
 
     if (!properties || properties->placement.type != PLACEMENT_PINNED)
@@ -48,7 +59,7 @@ static int check(enum world_vendor vendor, const struct virtual_properties *prop
         vendor == WORLD_AMD || device->property[PROP_handleTypePosixFileDescriptorSupported];
     return access_check_handles(
         properties->placement.handle_types,
-        (has_files ? FILE_DESCRIPTOR : 0) |
+        granted | (has_files ? FILE_DESCRIPTOR : 0) |
             (device->property[PROP_handleTypeFabricSupported] ? FABRIC : 0));
 }
 
@@ -56,8 +67,11 @@ int virtual_granularity(enum world_vendor vendor, size_t *granularity,
                         const struct virtual_properties *properties, int option)
 {
     enum { RECOMMENDED = 1 };
-    int error = granularity && (unsigned)option <= RECOMMENDED ? check(vendor, properties)
-                                                               : STATUS_INVALID_VALUE;
+    /* PyTorch's expandable segments need an answer for a fabric handle on any H100, and learn from
+     * cuMemCreate that there is none. */
+    int error = granularity && (unsigned)option <= RECOMMENDED
+                    ? check(vendor, properties, vendor == WORLD_NVIDIA ? FABRIC : 0)
+                    : STATUS_INVALID_VALUE;
 
     if (!error)
         *granularity = dialects[vendor].virtual_granule;
@@ -82,7 +96,7 @@ static void collect(struct physical *physical)
 int virtual_create(enum world_vendor vendor, struct physical **physical, size_t size,
                    const struct virtual_properties *properties)
 {
-    int error = check(vendor, properties);
+    int error = check(vendor, properties, 0);
     PROCESS_LOCKED;
 
     if (error || !physical || !size || size % dialects[vendor].virtual_granule)
@@ -98,6 +112,7 @@ int virtual_create(enum world_vendor vendor, struct physical **physical, size_t 
         return STATUS_OUT_OF_MEMORY;
     }
     sparse_add(made->block.bytes, size);
+    made->bytes = made->block.bytes;
     made->properties = *properties;
     made->vendor = vendor;
     made->handles = 1;
@@ -185,7 +200,7 @@ int virtual_reserve(enum world_vendor vendor, void **address, size_t size, size_
     if (!address || !size || (size | (uintptr_t)hint) % getpagesize() ||
         alignment & (alignment - 1))
         return STATUS_INVALID_VALUE;
-    struct memory_info *made = calloc(1, sizeof *made);
+    struct memory_info *made = calloc(1, sizeof(struct reservation));
     if (made && (made->base = map_aligned(size, alignment < granule ? granule : alignment, hint))) {
         made->size = size;
         if (tsearch(made, &reservations, allocation_compare)) {
@@ -206,6 +221,46 @@ const struct memory_info *virtual_reservation(const void *address)
     return found ? *found : NULL;
 }
 
+static struct arena_block *mirror_of(const struct memory_info *reservation)
+{
+    return &((struct reservation *)reservation)->mirror;
+}
+
+/* Where its mirror has room for a range, or NULL. */
+static char *mirrored(const char *address, size_t size)
+{
+    const struct memory_info *reservation = virtual_reservation(address);
+    struct arena_block *mirror = mirror_of(reservation);
+    size_t offset = address - reservation->base;
+
+    if (!this_world->machine.compute || size > reservation->size - offset)
+        return NULL;
+    if (!mirror->bytes) {
+        struct arena_block block;
+
+        if (!arena_take(&block, reservation->size, true))
+            return NULL;
+        sparse_add(block.bytes, reservation->size);
+        *mirror = block;
+    }
+    return mirror->bytes + offset;
+}
+
+static void move_bytes(struct physical *physical, char *to)
+{
+    if (physical->handles || physical->mappings)
+        sparse_copy(to, physical->bytes, physical->known.size, SPARSE_PRIVATE);
+    sparse_zero(physical->bytes, physical->known.size, SPARSE_PRIVATE);
+    physical->bytes = to;
+    unsigned left = physical->mappings;
+    for (struct allocation *one = allocation_first(); left; one = one->next) {
+        if (one->info.kind == MEMORY_MAPPED && one->physical == physical) {
+            one->block.bytes = to;
+            left--;
+        }
+    }
+}
+
 int virtual_unreserve(void *address, size_t size)
 {
     PROCESS_LOCKED;
@@ -215,6 +270,8 @@ int virtual_unreserve(void *address, size_t size)
         allocation_find(address, size))
         return STATUS_INVALID_VALUE;
     tdelete(reservation, &reservations, allocation_compare);
+    if (mirror_of(reservation)->bytes)
+        arena_return(mirror_of(reservation), size);
     free((void *)reservation);
     munmap(address, size);
     return STATUS_SUCCESS;
@@ -242,9 +299,11 @@ int virtual_map(void *address, size_t size, size_t offset, struct physical *phys
         size > physical->known.size || !is_reserved(address, size) ||
         allocation_find(address, size))
         return STATUS_INVALID_VALUE;
+    char *home =
+        !physical->mappings && size == physical->known.size ? mirrored(address, size) : NULL;
     const struct allocation mapping = {
         .info = {address, size, MEMORY_MAPPED, home_of(physical)},
-        .block = {address, physical->block.bytes, NULL},
+        .block = {address, physical->bytes, NULL},
         .index = -1,
         .known = &physical->known,
         .physical = physical,
@@ -252,6 +311,8 @@ int virtual_map(void *address, size_t size, size_t offset, struct physical *phys
     if (!allocation_add(&mapping, KNOWN_BY_COPY))
         return STATUS_OUT_OF_MEMORY;
     physical->mappings++;
+    if (home)
+        move_bytes(physical, home);
     return STATUS_SUCCESS;
 }
 
@@ -276,9 +337,13 @@ int virtual_unmap(void *address, size_t size)
         return STATUS_INVALID_VALUE;
     for (struct allocation *mapping; (mapping = allocation_find(address, size));) {
         struct physical *physical = mapping->physical;
+        bool is_home = physical->bytes != physical->block.bytes &&
+                       physical->bytes == mirrored(mapping->info.base, mapping->info.size);
 
         allocation_remove(mapping);
         physical->mappings--;
+        if (is_home)
+            move_bytes(physical, physical->block.bytes);
         collect(physical);
     }
     return STATUS_SUCCESS;

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import functools
-import itertools
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import Any, Callable, NamedTuple
 
 import torch
 
 VENDOR = int(torch.version.hip is not None)  # enum world_vendor
-NOW, CAPTURED = 0, 1  # enum compute_turn
-
-Perform = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.POINTER(ctypes.c_uint64))
 RANGE = ctypes.c_void_p, ctypes.c_size_t
 STREAM = ctypes.c_int, ctypes.c_int, ctypes.c_void_p
 
@@ -25,11 +22,13 @@ for name, result, arguments in (
     ("has_skipped", ctypes.c_bool, ()),
     ("is_known", ctypes.c_bool, RANGE),
     ("mark", None, (*RANGE, ctypes.c_bool)),
-    ("await", ctypes.c_int, STREAM),
-    ("capture", ctypes.c_int, (*STREAM, Perform, ctypes.c_uint64)),
+    ("is_allocated", ctypes.c_bool, (ctypes.c_void_p,)),
+    ("await", ctypes.c_bool, (*STREAM, ctypes.c_bool)),
+    ("put_off", None, (*STREAM, ctypes.py_object)),
 ):
     function = getattr(core, f"compute_{name}")
     function.restype, function.argtypes = result, arguments
+atexit.register(core.compute_stop)
 
 
 class Claim(ctypes.Structure):
@@ -81,7 +80,7 @@ class Place(NamedTuple):
             return torch.empty_strided(self.shape, self.strides, dtype=self.dtype)
         host = core.compute_bytes(self.address, self.storage_size)
         if not host:
-            raise NotImplementedError("a tensor lies in no single allocation")
+            raise NotImplementedError("a tensor's memory has been freed")
         view = torch.empty(0, dtype=self.dtype)
         view.set_(host_storage(host, self.storage_size), self.offset, self.shape, self.strides)
         view = view.conj() if self.is_conj else view
@@ -103,31 +102,30 @@ class Place(NamedTuple):
             core.compute_mark(start, size, is_known)
 
 
-jobs: dict[int, Callable[[], None]] = {}
-numbers = itertools.count()
+def fixed(value: Any) -> Any:
+    """An argument as later work sees it. A launch copies the CPU's tensors, but not pinned arrays."""
+    if not isinstance(value, torch.Tensor) or not value.is_cpu:
+        return value
+    if value.dim() and core.compute_is_allocated(value.data_ptr()):
+        return value
+    return value.data.set_(value.clone())  # which keeps the mark of scalars.py
 
 
-def do_job(number: Any) -> int:
-    jobs[number[0]]()
-    return 0
+def in_turn(
+    ordinals: Collection[int], job: Callable[[], None], prepare: Callable[[], None] | None = None
+) -> bool:
+    """Does a job after the work on these devices' current streams, and returns False.
 
-
-perform = Perform(do_job)
-
-
-def in_turn(ordinals: Iterable[int], job: Callable[[], None]) -> bool:
-    """Does a job after the work on these devices' current streams, or has a capture take it.
-
-    Returns whether it was captured.
+    Or it calls `prepare` and puts the job off: for each launch of a graph, or until a stream that
+    is stuck goes on. Any thread may then do it. One stream cannot keep the order of two.
     """
     for ordinal in ordinals:
         # current_stream() would switch devices, with calls that the program never made.
         stream = VENDOR, ordinal, torch._C._cuda_getCurrentRawStream(ordinal)
-        turn = core.compute_await(*stream)
-        if turn == CAPTURED:
-            jobs[number := next(numbers)] = job
-            core.compute_capture(*stream, perform, number)
-        if turn != NOW:
-            return bool(turn == CAPTURED)
+        if not core.compute_await(*stream, len(ordinals) == 1):
+            if prepare:
+                prepare()
+            core.compute_put_off(*stream, job)
+            return True
     job()
     return False

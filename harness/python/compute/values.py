@@ -9,7 +9,7 @@ from typing import Any, Callable
 import torch
 
 from . import findings
-from .device import Place, core, in_turn
+from .device import Place, core, fixed, in_turn
 
 CPU = torch.device("cpu")
 
@@ -82,9 +82,14 @@ class Job:
         self.results, self.targets = results, list(map(placed, results))
         used = self.read + self.written + [each for each in self.targets if type(each) is Place]
         try:
-            in_turn({place.ordinal for place in used}, self)
+            in_turn({place.ordinal for place in used}, self, self.put_off)
         finally:
             self.results = None
+
+    def put_off(self) -> None:
+        self.results = None
+        with unobserved():
+            self.args, self.kwargs = mapped(fixed, (self.args, self.kwargs))
 
     def __call__(self) -> None:
         is_known = not core.compute_has_skipped() or all(map(Place.is_known, self.read))

@@ -16,6 +16,7 @@ import torch
 
 from . import randomness, scalars
 from .device import Claim, Place, core
+from .hooks import untraced
 from .twins import TWINS
 from .values import Backup, Job, leaves, places, unobserved
 
@@ -86,6 +87,7 @@ class Operator:
     def is_random(self) -> bool:
         return torch.Tag.nondeterministic_seeded in self.overload.tags
 
+    @untraced
     def __call__(self, keys: Any, /, *args: Any, **kwargs: Any) -> Any:
         __tracebackhide__ = True
         claim, calls = thread.claim, thread.calls

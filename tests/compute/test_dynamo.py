@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from torch._dynamo.convert_frame import CatchErrorsWrapper
 
 
 def broken(x):
@@ -10,15 +11,39 @@ def broken(x):
     return y[y > y.mean().item()].cos()
 
 
-def test_dynamo_sees_only_the_frames_of_the_program(same_as_cpu):
-    files = set()
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+def test_dynamo_is_offered_no_frame_of_ours(backend, monkeypatch):
+    files, convert = set(), CatchErrorsWrapper.__call__
 
-    def backend(graph, inputs):
-        files.add(torch._dynamo.symbolic_convert.InstructionTranslator.current_tx().f_code.co_filename)
-        return graph
+    def notice(self, frame, *rest):
+        files.add(frame.f_code.co_filename)
+        return convert(self, frame, *rest)
 
-    before = torch._dynamo.utils.counters["frames"]["total"]
+    monkeypatch.setattr(CatchErrorsWrapper, "__call__", notice)
+    torch.compiler.reset()
     x = torch.randn(8)
     torch.testing.assert_close(torch.compile(broken, backend=backend)(x.cuda()).cpu(), broken(x))
-    assert files == {__file__}
-    assert torch._dynamo.utils.counters["frames"]["total"] - before <= 4
+    assert __file__ in files
+    assert not [file for file in files if "/python/compute/" in file]
+
+
+class Gate(torch.nn.Module):
+    def forward(self, x):
+        return torch.sigmoid(x) * x + 1
+
+
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
+@pytest.mark.parametrize(
+    "convert",
+    [
+        lambda x: torch.export.export(Gate(), (x,)).module(),
+        lambda x: torch.jit.script(Gate()),
+        lambda x: torch.jit.trace(Gate(), x),
+    ],
+    ids=["export", "script", "trace"],
+)
+def test_a_converted_module_gives_its_values(convert):
+    x = torch.randn(8)
+    module = convert(x.cuda())
+    for _ in range(4):  # TorchScript fuses from the third call on.
+        torch.testing.assert_close(module(x.cuda()).cpu(), Gate()(x))

@@ -5,6 +5,8 @@ values.py      computes that, and writes it into the device's memory
 twins.py       what to compute it with; attention.py and others have those of CUDA-only operators
 randomness.py  random numbers that follow the device's generator
 scalars.py     Python's numbers as operands
+launchers.py   stands in front of Triton's kernels, Inductor's among them, which ttir*.py run
+hooks.py       ways into other modules
 findings.py    names what was not computed
 device.py      the model's side: memory, what of it is known, and streams
 """
@@ -27,6 +29,7 @@ def install() -> None:
             f"and this is {torch.__version__}".encode()
         )
     elif torch.backends.cuda.is_built():
-        from . import attention, convolution, normalization, operators  # noqa: F401
+        from . import attention, convolution, launchers, normalization, operators  # noqa: F401
 
         operators.install()
+        launchers.install()

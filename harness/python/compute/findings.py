@@ -54,12 +54,16 @@ def has_guessed() -> bool:
     return bool(Claim.from_address(core.compute_claim()).has_guessed)
 
 
+def asserted(operator: str, why: str) -> None:
+    print(f"{os.fsdecode(described(operator))}: device-side assert: {why}", file=sys.stderr)
+    core.platform_stick(VENDOR, ASSERT)
+
+
 def failed(operator: str, failure: Exception) -> None:
     """An operator's twin has failed on values that were right."""
     why = str(failure).partition("\n")[0]
     if operator.startswith("aten::_assert_async") or ASSERTED.search(why):
-        print(f"{os.fsdecode(described(operator))}: device-side assert: {why}", file=sys.stderr)
-        core.platform_stick(VENDOR, ASSERT)
+        asserted(operator, why)
     elif why.startswith("Could not run 'aten::"):
         why = "which the CPU lacks"
     core.compute_blame(described(operator, why[:120]))

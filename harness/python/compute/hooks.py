@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from types import ModuleType
 from typing import Any, Callable, TypeVar
 
 from torch._C._dynamo import eval_frame  # torch.compiler.disable would import all of Dynamo.
@@ -14,3 +16,34 @@ def untraced(function: Function) -> Function:
     skip = eval_frame._FrameAction.SKIP
     eval_frame.set_code_exec_strategy(function.__code__, eval_frame._FrameExecStrategy(skip, skip))
     return function
+
+
+class Watcher:
+    """A finder that finds nothing itself. It amends modules as the program imports them."""
+
+    def __init__(self, amendments: dict[str, Callable[[Any], None]]) -> None:
+        self.amendments = amendments
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
+        if name not in self.amendments:
+            return None
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        found = (each.find_spec(name, path, target) for each in later if hasattr(each, "find_spec"))
+        spec: Any = next(filter(None, found), None)
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+
+            def execute_and_amend(module: ModuleType) -> None:
+                execute(module)
+                if module.__name__ == name:  # A loader may be shared.
+                    self.amendments[name](module)
+
+            spec.loader.exec_module = execute_and_amend
+        return spec
+
+
+def when_imported(amendments: dict[str, Callable[[Any], None]]) -> None:
+    for name, amend in amendments.items():
+        if name in sys.modules:
+            amend(sys.modules[name])
+    sys.meta_path.insert(0, Watcher(amendments))

@@ -6,6 +6,7 @@ import pytest
 import torch
 import torch.nn.functional as F
 from torch import nn
+from torch.nn.utils.rnn import pack_padded_sequence
 from torch.utils._pytree import tree_leaves
 
 
@@ -101,3 +102,67 @@ def test_the_steps_of_sync_batch_norm_make_a_batch_norm():
         (*outcome(module, x)[:2], [module.running_mean, module.running_var]),
         check_device=False,
     )
+
+
+class Recurrent(nn.Module):
+    def __init__(self, network, lengths=None):
+        super().__init__()
+        self.network, self.lengths = network, lengths
+
+    def forward(self, x, *states):
+        if self.lengths:
+            x = pack_padded_sequence(x, self.lengths, self.network.batch_first, False)
+        y, states = self.network(x, states if len(states) > 1 else states[0])
+        return y.data if self.lengths else y, states
+
+
+@pytest.mark.filterwarnings("ignore:RNN module weights", "ignore:LSTM with projections")
+@pytest.mark.parametrize("lengths", [None, [2, 4, 1]], ids=["padded", "packed"])
+@pytest.mark.parametrize(
+    ("kind", "options"),
+    [
+        (nn.LSTM, {}),
+        (nn.LSTM, {"proj_size": 2, "bidirectional": True, "batch_first": True}),
+        (nn.LSTM, {"proj_size": 2, "bias": False}),
+        (nn.GRU, {"bidirectional": True, "bias": False}),
+        (nn.RNN, {"batch_first": True}),
+        (nn.RNN, {"nonlinearity": "relu"}),
+    ],
+)
+def test_a_recurrent_network_equals_the_cpus(kind, options, lengths):
+    network = kind(5, 6, 2, **options)
+    x = torch.randn((3, 4, 5) if network.batch_first else (4, 3, 5))
+    sizes = [network.proj_size or 6, 6] if kind is nn.LSTM else [6]
+    states = (torch.randn(4 if network.bidirectional else 2, 3, size) for size in sizes)
+    check(Recurrent(network, lengths), x, *states)
+
+
+@pytest.mark.parametrize("bias", [True, False])
+@pytest.mark.parametrize(("kind", "states"), [(nn.LSTMCell, 2), (nn.GRUCell, 1)])
+def test_a_cell_equals_the_cpus(kind, states, bias):
+    check(Recurrent(kind(5, 6, bias)), torch.randn(2, 5), *torch.randn(states, 2, 6))
+
+
+def test_a_recurrent_networks_dropout_repeats_and_has_a_gradient():
+    network = nn.GRU(2, 3, 3, dropout=0.3).double().cuda()
+    x = torch.randn(2, 2, 2).double().cuda().requires_grad_()
+
+    def seeded(x):
+        torch.cuda.manual_seed(1)
+        return network(x)[0]
+
+    assert not torch.equal(seeded(x), network(x)[0])
+    assert torch.autograd.gradcheck(seeded, x, fast_mode=True, check_undefined_grad=False)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_cudnns_ctc_loss(device):
+    def loss(x, *targets):
+        value = F.ctc_loss(x.requires_grad_().log_softmax(2), *targets, reduction="none")
+        assert ("Cudnn" in value.grad_fn.name()) == x.is_cuda
+        return value, torch.autograd.grad(value.square().sum(), x)
+
+    x = torch.randn(6, 2, 4)
+    targets = [torch.tensor(each).int() for each in ([1, 2, 2, 3, 1], [6, 6], [3, 2])]
+    found = loss(x.cuda(), *(each.to(device) for each in targets))
+    torch.testing.assert_close(found, loss(x, *targets), check_device=False)

@@ -13,6 +13,8 @@ device.py      the model's side: memory, what of it is known, and streams
 
 from __future__ import annotations
 
+import importlib
+
 import torch
 
 from . import device
@@ -29,7 +31,9 @@ def install() -> None:
             f"and this is {torch.__version__}".encode()
         )
     elif torch.backends.cuda.is_built():
-        from . import attention, convolution, launchers, normalization, operators  # noqa: F401
+        from . import launchers, operators
 
+        for name in "attention", "convolution", "normalization", "products", "recurrent":
+            importlib.import_module(f".{name}", __name__)  # which registers its twins
         operators.install()
         launchers.install()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from .randomness import generator_at
 from .twins import refuse, twin
 
 aten = torch.ops.aten
@@ -78,16 +79,15 @@ class Attention:
         scores = self.q.float() @ self.k.float().mT * self.scale
         return scores if self.bias is None else scores + self.bias
 
-    def kept(self, seed: int) -> Tensor | float:
+    def kept(self, philox: Any) -> Tensor | float:
         if not self.p:
             return 1.0
-        generator = torch.Generator().manual_seed(seed)
+        generator = generator_at(*map(int, philox))
         kept = torch.empty(self.shape, dtype=torch.float32)
         return kept.bernoulli_(1 - self.p, generator=generator) / (1 - self.p or 1)
 
-    def forward(self, generator: torch.Generator | None) -> tuple[Tensor, Tensor, Any]:
-        """The output, the logsumexp, and what fills the tensor that takes the seed to backward."""
-        seed = generator.initial_seed() % 2**63 if generator else 0
+    def forward(self, philox: Any) -> tuple[Tensor, Tensor]:
+        """The output and the logsumexp."""
         if self.is_fused:
             out, sums = aten._scaled_dot_product_flash_attention_for_cpu(
                 self.q, self.k, self.v, 0.0, self.is_causal, attn_mask=self.bias, scale=self.scale
@@ -95,10 +95,10 @@ class Attention:
         else:
             scores = self.scores()
             sums = scores.logsumexp(3).nan_to_num(math.nan, math.inf, neginf=0)
-            out = ((scores - sums[..., None]).exp() * self.kept(seed)) @ self.v.float()
-        return out, sums, lambda state: state.view(torch.int64).fill_(seed)
+            out = ((scores - sums[..., None]).exp() * self.kept(philox)) @ self.v.float()
+        return out, sums
 
-    def backward(self, grad: Tensor, out: Tensor, sums: Tensor, state: Any, of_bias: bool) -> Any:
+    def backward(self, grad: Tensor, out: Tensor, sums: Tensor, philox: Any, of_bias: bool) -> Any:
         """Ring attention passes the output and logsumexp of more keys than these."""
         if self.is_fused and not of_bias:
             tensors = grad, self.q, self.k, self.v, out.contiguous(), sums
@@ -107,13 +107,18 @@ class Attention:
             )
             scores = None
         else:
-            kept = self.kept(int(state.view(torch.int64).flatten()[0]) if self.p else 0)
+            kept = self.kept(philox)
             grad, weights = grad.float(), (self.scores() - sums[..., None]).exp()
             scores = weights * (grad @ self.v.float().mT * kept - (grad * out).sum(3, keepdim=True))
             dq, dk = scores @ self.k.float() * self.scale, scores.mT @ self.q.float() * self.scale
             dv = (weights * kept).mT @ grad
         dk = dk.unflatten(1, (self.key_heads, -1)).sum(2)
         return dq, dk, dv.unflatten(1, (self.value_heads, -1)).sum(2), scores
+
+
+def saved(numbers: Any) -> Any:
+    """Fills a result that takes dropout's seed or offset to the backward pass."""
+    return lambda state: state.view(torch.uint64).copy_(torch.tensor(numbers, dtype=torch.uint64))
 
 
 def heads_first(*tensors: Tensor) -> list[Tensor]:
@@ -133,13 +138,13 @@ def flash_rows(is_causal: bool, *packing: Any, **window: int | None) -> Rows:
 
 
 @twin("_flash_attention_forward")
-def flash(*args: Any, scale: Any = None, generator: Any = None, **options: Any) -> Any:
+def flash(*args: Any, scale: Any = None, philox: Any = (0, 0), **options: Any) -> Any:
     q, k, v, query_starts, key_starts, _, _, p, is_causal, debug_mask = args
     refuse(return_debug_mask=debug_mask)
     options.pop("num_splits", None)  # which only divides the work
     rows = flash_rows(is_causal, query_starts, key_starts, options.pop("seqused_k", None), **options)
-    out, sums, seed = Attention(*heads_first(q, k, v), None, rows, p, scale).forward(generator)
-    return *laid_out_as(q, out), sums if q.dim() == 4 else sums[0], seed, seed, None
+    out, sums = Attention(*heads_first(q, k, v), None, rows, p, scale).forward(philox)
+    return *laid_out_as(q, out), sums if q.dim() == 4 else sums[0], saved(philox), None, None
 
 
 @twin("_flash_attention_forward_no_dropout_inplace")
@@ -155,7 +160,8 @@ def flash_backward(*args: Any, scale: Any = None, **window: Any) -> Any:
     rows = flash_rows(is_causal, query_starts, key_starts, **window)
     attention = Attention(*heads_first(q, k, v), None, rows, p, scale)
     sums = sums if q.dim() == 4 else sums[None]
-    return laid_out_as(q, *attention.backward(*heads_first(grad, out), sums, state, False)[:3])
+    grads = attention.backward(*heads_first(grad, out), sums, state.view(torch.int64), False)
+    return laid_out_as(q, *grads[:3])
 
 
 def efficient_rows(mask_type: int, window: int | None, *packing: Any) -> Rows:
@@ -174,30 +180,30 @@ def padded_index(rows: Rows, queries: int) -> Any:
 
 @twin("_efficient_attention_forward")
 def efficient(
-    *args: Any, scale: Any = None, seqlen_k: Any = None, window_size: Any = None, generator: Any = None
+    *args: Any, scale: Any = None, seqlen_k: Any = None, window_size: Any = None, philox: Any = (0, 0)
 ) -> Any:
     q, k, v, bias, query_starts, key_starts, _, _, p, mask_type = args[:10]
     refuse(bias_of_packed_sequences=bias is not None and query_starts is not None)
     rows = efficient_rows(mask_type, window_size, query_starts, key_starts, seqlen_k)
-    out, sums, seed = Attention(*heads_first(q, k, v), bias, rows, p, scale).forward(generator)
+    out, sums = Attention(*heads_first(q, k, v), bias, rows, p, scale).forward(philox)
 
     def pad(padded: Tensor) -> None:
         if padded.fill_(math.inf).numel():
             padded[padded_index(rows, q.size(1))] = sums if query_starts is None else sums.mT
 
-    return *laid_out_as(q, out), pad, seed, seed, None, None
+    return *laid_out_as(q, out), pad, *map(saved, philox), None, None
 
 
 @twin("_efficient_attention_backward")
 def efficient_backward(*args: Any, scale: Any = None, window_size: Any = None, **_: Any) -> Any:
     """The other keywords say how the work is divided, and where the results lie."""
     grad, q, k, v, bias, out, query_starts, key_starts = args[:8]
-    padded, p, state, _offset, mask_type, of_bias = args[10:]
+    padded, p, *philox, mask_type, of_bias = args[10:]
     rows = efficient_rows(mask_type, window_size, query_starts, key_starts)
     sums = padded[padded_index(rows, q.size(1))]
     sums = sums if query_starts is None else sums.mT
     attention = Attention(*heads_first(q, k, v), bias, rows, p, scale)
-    *grads, scores = attention.backward(*heads_first(grad, out), sums, state, of_bias)
+    *grads, scores = attention.backward(*heads_first(grad, out), sums, philox, of_bias)
     return *laid_out_as(q, *grads), scores
 
 
@@ -212,11 +218,11 @@ def cudnn_attention(q: Tensor, k: Tensor, v: Tensor, bias: Any, starts: Any, *re
 
 
 @twin("_cudnn_attention_forward")
-def cudnn(*args: Any, scale: Any = None, generator: Any = None, **paging: Any) -> Any:
+def cudnn(*args: Any, scale: Any = None, philox: Any = (0, 0), **paging: Any) -> Any:
     q, k, v, bias, *starts = args[:6]
     p, is_causal, debug_mask = *args[9:], *(0.0, False, False)[len(args) - 9 :]
     refuse(return_debug_mask=debug_mask, **{name: x is not None for name, x in paging.items()})
-    out, sums, seed = cudnn_attention(q, k, v, bias, starts, p, is_causal, scale).forward(generator)
+    out, sums = cudnn_attention(q, k, v, bias, starts, p, is_causal, scale).forward(philox)
 
     def fill(target: Tensor) -> None:
         if target.numel():
@@ -224,14 +230,14 @@ def cudnn(*args: Any, scale: Any = None, generator: Any = None, **paging: Any) -
             target.copy_(sums.reshape(target.shape))
 
     out = out if q.dim() == 4 else laid_out_as(q, out)[0]
-    return out, fill, None, None, None, None, seed, seed, None
+    return out, fill, None, None, None, None, *map(saved, philox), None
 
 
 @twin("_cudnn_attention_backward")
 def cudnn_backward(*args: Any, scale: Any = None) -> Any:
-    grad, q, k, v, out, sums, state, _, bias, *starts, _, _, p, is_causal = args
+    grad, q, k, v, out, sums, seed, offset, bias, *starts, _, _, p, is_causal = args
     attention = cudnn_attention(q, k, v, bias, starts, p, is_causal, scale)
     sums = sums.reshape(attention.shape[:3])
     if q.dim() == 4:
-        return attention.backward(grad, out, sums, state, False)[:3]
-    return laid_out_as(q, *attention.backward(*heads_first(grad, out), sums, state, False)[:3])
+        return attention.backward(grad, out, sums, (seed, offset), False)[:3]
+    return laid_out_as(q, *attention.backward(*heads_first(grad, out), sums, (seed, offset), False)[:3])

@@ -144,8 +144,10 @@ class Call:
         operator = self.operator
         twin = TWINS.get(operator.name) or operator.overload
         if operator.is_random:
-            twin = randomness.seeded(operator.overload, twin, self.args, self.kwargs)
-        result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
+            with randomness.seeded(operator.overload, twin, self.args, self.kwargs) as twin:
+                result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
+        else:
+            result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
         if not claim.launches:
             return result
         for backup in self.backups:

@@ -2,28 +2,48 @@
 
 from __future__ import annotations
 
+import collections
+import contextlib
 import functools
-import struct
-from typing import Any
+import itertools
+import threading
+from collections.abc import Iterator
+from typing import Any, Callable
 
 import torch
 from torch import Tensor
 
 from .twins import Twin, twin
-from .values import places, unobserved
+from .values import leaves, unobserved
 
 # Philox's offset grows in steps of four. The CPU's generator uses 32 bits of its seed, and an odd
-# factor gives each of 2**32 steps other bits. The first step has the seed as it is.
-STEP, SPREAD = 4, 0x9E3779B97F4A7C15
+# factor gives each of 2**32 steps other bits. At the first step a seed of 32 bits stays as it is.
+STEP, SPREAD, HIGH_SPREAD = 4, 0x9E3779B9, 0x6A09E667
+
+# No other thread may draw between the reading of an offset and the operator that advances it.
+locks: dict[int, Any] = collections.defaultdict(threading.RLock)
+captured_draws = itertools.count()
 
 
 def generator_at(seed: int, offset: int) -> torch.Generator:
-    return torch.Generator().manual_seed((seed + offset // STEP * SPREAD) % 2**64)
+    seed %= 2**64
+    mixed = seed + (seed >> 32) * HIGH_SPREAD + offset // STEP * SPREAD
+    return torch.Generator().manual_seed(mixed % 2**32)
 
 
-def state_of(source: torch.Generator) -> tuple[int, int]:
-    with unobserved():
-        return struct.unpack("Qq", bytes(source.get_state().tolist()))
+def follower(source: torch.Generator) -> Callable[[], tuple[int, int]]:
+    """What gives the seed and offset of the next draw, when that is computed."""
+    with contextlib.suppress(RuntimeError):  # in a capture
+        state = source.initial_seed(), source.get_offset()
+        return lambda: state
+    # Each replay advances the source before it starts. Its draws differ by their place in the graph.
+    shared = source.graphsafe_get_state()
+    try:
+        with unobserved():
+            place = int(source.get_state().view(torch.int64)[1])
+    except RuntimeError:  # in PyTorch 2.9
+        place = next(captured_draws)
+    return lambda: (hash((shared.initial_seed(), shared.get_offset(), place)) % 2**64, 0)
 
 
 @functools.cache
@@ -31,29 +51,43 @@ def positions(overload: Any) -> dict[str, int]:
     return {argument.name: at for at, argument in enumerate(overload._schema.arguments)}
 
 
-def seeded(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> Twin:
-    """Gives a twin its generator. It is called before the CUDA operator, which advances that."""
+def source_of(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> Any:
+    """The generator that an operator draws from, or None if it leaves that to those it calls."""
     where = positions(overload)
-    given = {name: args[at] for name, at in where.items() if at < len(args)} | kwargs
-    draws = "generator" in where or function is dropout or given.get("dropout_p")
-    source, used = given.get("generator"), places([*args, *kwargs.values()])
-    if not draws or "backward" in overload.__name__ or not (source or used):
-        return function
-    source = source or torch.cuda.default_generators[used[0].ordinal]
-    if source.device.type != "cuda":  # which the operator will refuse
-        return function
-    state = state_of(source)
+    given = dict(zip(where, args)) | kwargs
+    drops = function is dropout or (given.get("dropout_p") and "philox_seed" not in where)
+    if not drops and "generator" not in where:
+        return None
+    if source := given.get("generator"):
+        return source if source.device.type == "cuda" else None  # The operator refuses the CPU's.
+    tensors = (x for x in leaves([*given.values()]) if isinstance(x, Tensor) and x.is_cuda)
+    return next((torch.cuda.default_generators[x.get_device()] for x in tensors), None)
+
+
+@contextlib.contextmanager
+def seeded(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> Iterator[Twin]:
+    """Encloses the CUDA operator, and gives its twin the keyword `generator`.
+
+    For an operator that takes none it is `philox`, the seed and offset.
+    """
+    source = source_of(overload, function, args, kwargs)
+    if not source:
+        yield function
+        return
 
     def draw(*args: Any, **kwargs: Any) -> Any:
-        kwargs["generator"] = generator_at(*state)
-        return function(*args[: where.get("generator")], **kwargs)
+        if (at := positions(overload).get("generator")) is None:
+            return function(*args, **kwargs, philox=philox())
+        return function(*args[:at], **kwargs | {"generator": generator_at(*philox())})
 
-    return draw
+    with locks[source.device.index or 0]:
+        philox = follower(source)
+        yield draw
 
 
 @twin("native_dropout")
-def dropout(x: Tensor, p: float, train: bool | None, generator: torch.Generator) -> Any:
-    return fused_dropout(x, 1.0 if train is False else 1 - p, generator)
+def dropout(x: Tensor, p: float, train: bool | None, philox: tuple[int, int]) -> Any:
+    return fused_dropout(x, 1.0 if train is False else 1 - p, generator_at(*philox))
 
 
 @twin("_fused_dropout")

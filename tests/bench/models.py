@@ -1,8 +1,10 @@
-"""What whole models cost: host memory for zeros and for 70 billion parameters, and a forward pass.
+"""What whole models cost: host memory for zeros and for 70 billion parameters, and a forward pass
+with kernels skipped and with --compute.
 
 Run with a function's name, it is that contestant, and prints its figures.
 """
 
+import math
 import os
 import resource
 import subprocess
@@ -14,7 +16,7 @@ GPUFAULT = Path(os.environ.get("BUILD", "build")).resolve() / "bin/gpufault"
 CACHE = Path(os.environ.get("CACHE") or Path.home() / ".cache/gpufault")
 PYTHON = CACHE / "envs/torch/bin/python"
 ZEROS = 64 << 30
-TOKENS = 128
+TOKENS, FEW_TOKENS = 128, 8
 
 
 def peak():
@@ -64,28 +66,43 @@ def llama():
     print(model.num_parameters(), peak())
 
 
-def distilgpt2():
+def distilgpt2(length=TOKENS):
     import torch
     from transformers import AutoModelForCausalLM
 
     device = "cuda" if torch.cuda.is_available() else "cpu"
     model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2").to(device)
-    tokens = torch.arange(TOKENS, device=device)[None]
+    tokens = torch.arange(length, device=device)[None]
     times = []
     with torch.no_grad():
         for _ in range(10):
             start = time.perf_counter()
-            model(tokens).logits[0, -1].cpu()
+            logits = model(tokens).logits[0, -1].cpu()
             times.append(time.perf_counter() - start)
-    print(min(times))
+    print(min(times), peak(), logits.sum().item())
 
 
-def figures(contestant, gpu=None):
-    run = [GPUFAULT, "run", "--gpu", gpu, "--allow", "skipped-kernel", "--deny", "not-modelled"]
+def short_distilgpt2():
+    distilgpt2(FEW_TOKENS)
+
+
+def figures(contestant, gpu=None, kernels="--allow=skipped-kernel"):
+    run = [GPUFAULT, "run", "--gpu", gpu, kernels, "--deny", "not-modelled"]
     command = [*([*run, "--"] if gpu else []), PYTHON, __file__, contestant.__name__]
     quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_PROGRESS_BARS": "1"}
     no_gpu = {} if gpu else {"CUDA_VISIBLE_DEVICES": ""}
     return map(float, subprocess.check_output(command, env=os.environ | quiet | no_gpu).split())
+
+
+def compare_computed(contestant, length):
+    seconds, memory, total = figures(contestant, "h100", "--compute")
+    cpu_seconds, cpu_memory, cpu_total = figures(contestant)
+    assert math.isclose(total, cpu_total, rel_tol=1e-5), (total, cpu_total)
+    print(
+        f"with --compute, of {length} tokens: {seconds / cpu_seconds:.2f} x the time"
+        f" ({seconds * 1000:.0f} and {cpu_seconds * 1000:.0f} ms), {memory / cpu_memory:.2f} x"
+        f" the memory ({memory / 1e6:.0f} and {cpu_memory / 1e6:.0f} MB)"
+    )
 
 
 def main():
@@ -93,11 +110,13 @@ def main():
     print(f"{ZEROS >> 30} GiB of zeros on the device: {grown / 1e6:.1f} MB of the host's memory")
     parameters, used = figures(llama, "h100:count=8")
     print(f"a forward pass of {parameters / 1e9:.1f} billion parameters: {used / 1e9:.2f} GB")
-    (faked,), (cpu,) = figures(distilgpt2, "h100"), figures(distilgpt2)
+    (faked, *_), (cpu, *_) = figures(distilgpt2, "h100"), figures(distilgpt2)
     print(
         f"distilgpt2's forward pass to the CPU's: {faked / cpu:.2f} x"
         f" ({faked * 1000:.1f} and {cpu * 1000:.0f} ms)"
     )
+    compare_computed(distilgpt2, TOKENS)
+    compare_computed(short_distilgpt2, FEW_TOKENS)
 
 
 if __name__ == "__main__":

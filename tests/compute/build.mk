@@ -1,0 +1,14 @@
+# --compute, on the frameworks' torch.
+
+COMPUTE_PYTEST = HF_HUB_DISABLE_TELEMETRY=1 NCCL_SOCKET_IFNAME=lo BUILD='$(abspath $(BUILD))' \
+	CACHE='$(CACHE)' PYTHONPATH='$(abspath tests/support)' \
+	$(BIN)/gpufault run --compute --gpu h100:count=2 -- \
+	'$(FRAMEWORKS_PYTHON)' -m pytest -c /dev/null -p no:cacheprovider -q --rootdir tests/compute \
+	--confcutdir tests
+
+.PHONY: test-compute
+test-compute: frameworks-env
+	$(SUBMAKE) all
+	$(BIN)/gpufault test --no-skip --python '$(FRAMEWORKS_PYTHON)' \
+		--report '$(or $(TEST_RESULTS),$(BUILD))/compute' scenarios/compute
+	$(COMPUTE_PYTEST) --ignore tests/compute/slow tests/compute

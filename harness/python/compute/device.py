@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import ctypes
 import functools
+import operator
 import os
 from collections.abc import Collection
 from typing import Any, Callable, NamedTuple
@@ -50,8 +51,8 @@ class Place(NamedTuple):
     """Where a device's tensor lies. It does not keep the memory, as a graph's node must not."""
 
     ordinal: int
-    address: int
-    storage_size: int
+    address: int  # of its storage
+    extent: int  # from there to the end of its last byte, or 0
     dtype: torch.dtype
     offset: int
     shape: torch.Size
@@ -61,36 +62,40 @@ class Place(NamedTuple):
 
     @classmethod
     def of(cls, tensor: torch.Tensor) -> Place:
-        storage = tensor.untyped_storage()
+        # Python's object for a storage would count as a user, and autograd would copy gradients.
+        start, offset, dtype = tensor.data_ptr(), tensor.storage_offset(), tensor.dtype
+        shape, strides = tensor.shape, tensor.stride()
+        if not start and shape.numel():
+            raise RuntimeError("the tensor has no memory")
+        last = offset + sum(map(operator.mul, shape, strides)) - sum(strides)
         return cls(
             tensor.get_device(),
-            storage.data_ptr(),
-            storage.nbytes(),
-            tensor.dtype,
-            tensor.storage_offset(),
-            tensor.shape,
-            tensor.stride(),
+            start and start - offset * dtype.itemsize,
+            start and (last + 1) * dtype.itemsize,
+            dtype,
+            offset,
+            shape,
+            strides,
             tensor.is_conj(),
             tensor.is_neg(),
         )
 
     def view(self) -> torch.Tensor:
         """The same bytes as a tensor of the CPU."""
-        if not self.shape.numel():
+        if not self.extent:
             return torch.empty_strided(self.shape, self.strides, dtype=self.dtype)
-        host = core.compute_bytes(self.address, self.storage_size)
+        host = core.compute_bytes(self.address, self.extent)
         if not host:
             raise NotImplementedError("a tensor's memory has been freed")
         view = torch.empty(0, dtype=self.dtype)
-        view.set_(host_storage(host, self.storage_size), self.offset, self.shape, self.strides)
+        view.set_(host_storage(host, self.extent), self.offset, self.shape, self.strides)
         view = view.conj() if self.is_conj else view
         return view._neg_view() if self.is_neg else view
 
     def span(self) -> tuple[int, int]:
         """The address of its first byte, and the distance to the end of its last."""
-        last = sum((size - 1) * stride for size, stride in zip(self.shape, self.strides))
-        width = self.dtype.itemsize
-        return self.address + self.offset * width, (last + 1) * width if self.shape.numel() else 0
+        skipped = self.offset * self.dtype.itemsize
+        return self.address + skipped, self.extent and self.extent - skipped
 
     def is_known(self) -> bool:
         return bool(core.compute_is_known(*self.span()))

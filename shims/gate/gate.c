@@ -17,6 +17,7 @@ PROCESS_HOT struct world *_Atomic quick_world;
 static __thread struct {
     const void *caller;
     const word *arguments;
+    bool is_aside;
 } in_progress;
 __thread unsigned this_call;
 
@@ -166,6 +167,22 @@ __attribute__((constructor)) static void start(void)
     pthread_atfork(NULL, NULL, forget_plans);
 }
 
+/* For --compute, whose own questions to PyTorch are not the program's calls. While a thread is set
+ * aside its calls meet no rule, and are not traced. */
+CORE_EXPORT void gate_set_aside(bool is_aside);
+void gate_set_aside(bool is_aside)
+{
+    in_progress.is_aside = is_aside;
+}
+
+static word serve_aside(const struct gate_request *request)
+{
+    in_progress.caller = request->caller;
+    in_progress.arguments = request->arguments;
+    this_call = request->function;
+    return serve(request);
+}
+
 word gate_call(const struct front *front, unsigned function, const struct handler *handler,
                const word *words, const void *caller)
 {
@@ -173,6 +190,9 @@ word gate_call(const struct front *front, unsigned function, const struct handle
     struct world_function *shared = &core_world()->functions[function];
     const struct gate_request request = {front, handler, words, function, api_function(function),
                                          caller};
+
+    if (in_progress.is_aside)
+        return serve_aside(&request);
     uint64_t earlier = atomic_fetch_add_explicit(&shared->calls, 1, memory_order_relaxed);
 
     /* Importing PyTorch registers 35,000 things, which would drown the trace. */

@@ -104,13 +104,29 @@ static bool is_worth_waiting(const void *data, uint64_t before)
     return milliseconds() < wait->end && queue_holds_up(wait->name, before);
 }
 
-int backlog_await_turn_for(const struct queue_name *name, int limit)
+static bool is_any(const struct queue_entry *entry, const void *unused)
 {
-    const struct limited_wait wait = {name, milliseconds() + limit};
+    (void)entry, (void)unused;
+    return true;
+}
+
+int backlog_await_turn_a_while(const struct queue_name *name)
+{
+    enum { PATIENCE = 2000 /* milliseconds */ };
+    static uint64_t overdue; /* work before this ticket has been waited for in vain */
+
+    if (jobs_are_stopped())
+        return backlog_await_turn(name);
+    process_lock();
+    const struct limited_wait wait = {
+        name, queue_any(is_any, NULL, overdue) ? 0 : milliseconds() + PATIENCE};
+    process_unlock();
     int error = await(is_worth_waiting, &wait, name->context);
     PROCESS_LOCKED;
-
-    return error ?: queue_holds_up(name, queue_ticket()) ? STATUS_NOT_READY : STATUS_SUCCESS;
+    if (error || !queue_holds_up(name, queue_ticket()))
+        return error;
+    overdue = queue_ticket();
+    return STATUS_NOT_READY;
 }
 
 /* A GPU's queue fills up too, at a length that is not documented. */

@@ -18,8 +18,9 @@ int backlog_of_context(struct context *context, enum backlog_call call);
 int backlog_await_turn(const struct queue_name *name);
 int backlog_await_room(const struct queue_name *name);
 
-/* Like the first, but gives STATUS_NOT_READY after `limit` milliseconds. */
-int backlog_await_turn_for(const struct queue_name *name, int limit);
+/* Like the first, but gives STATUS_NOT_READY after two seconds, or at once while work is left
+ * for which such a wait has run out. It is for jobs, so it has no limit once they are stopped. */
+int backlog_await_turn_a_while(const struct queue_name *name);
 
 /* Before memory goes: waits for its device, and for other devices' copies and fills of it. The
  * range is that of the allocation at `address`, and at least `size` bytes. */

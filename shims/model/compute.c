@@ -151,19 +151,9 @@ static struct context *admit(enum world_vendor vendor, int ordinal, const struct
                                                                                      : context;
 }
 
-static bool is_any(const struct queue_entry *entry, const void *unused)
-{
-    (void)entry, (void)unused;
-    return true;
-}
-
-/* Work before this ticket has been waited for in vain. */
-static uint64_t overdue;
-
 bool compute_await(enum world_vendor vendor, int ordinal, const struct stream *stream,
                    bool may_give_up)
 {
-    enum { PATIENCE = 2000 /* milliseconds */ };
     struct queue_name name;
 
     if (!queue_total && !captures_count)
@@ -173,13 +163,10 @@ bool compute_await(enum world_vendor vendor, int ordinal, const struct stream *s
         return false;
     process_lock();
     bool is_captured = captures_member(stream_key(stream, context));
-    bool is_behind = queue_any(is_any, NULL, overdue);
     process_unlock();
     if (is_captured)
         return false;
-    return !(may_give_up && !jobs_are_stopped()
-                 ? backlog_await_turn_for(&name, is_behind ? 0 : PATIENCE)
-                 : backlog_await_turn(&name));
+    return !(may_give_up ? backlog_await_turn_a_while(&name) : backlog_await_turn(&name));
 }
 
 static int put_off(const struct work *work, const struct stream *stream, struct context *context)
@@ -191,12 +178,7 @@ static int put_off(const struct work *work, const struct stream *stream, struct 
     if (error)
         captures_refuse(member->capture, error);
     process_unlock();
-    if (member)
-        return error;
-    error = submit_work(work, stream, context);
-    PROCESS_LOCKED;
-    overdue = queue_ticket();
-    return error;
+    return member ? error : submit_work(work, stream, context);
 }
 
 void compute_put_off(enum world_vendor vendor, int ordinal, const struct stream *stream,

@@ -14,7 +14,7 @@
 #include "shims/world/stack.h"
 
 static atomic_bool has_reported, has_pageable, has_claimant;
-static bool (*_Atomic describer)(char name[WORLD_TEXT]);
+static void (*_Atomic describer)(char name[WORLD_TEXT]);
 
 void skipped_notice_claimant(void)
 {
@@ -84,20 +84,21 @@ static void shorten(char out[WORLD_TEXT], const char *symbol)
     *(end == out ? stpncpy(out, symbol, WORLD_TEXT - 1) : end) = '\0';
 }
 
-void skipped_describe_with(bool (*describe)(char name[WORLD_TEXT]))
+void skipped_describe_with(void (*describe)(char name[WORLD_TEXT]))
 {
     describer = describe;
 }
 
 void skipped_launch(const char *kernel)
 {
-    bool (*describe)(char name[WORLD_TEXT]) = describer;
+    void (*describe)(char name[WORLD_TEXT]) = describer;
     bool is_described = describe && python_owns_thread();
     char name[WORLD_TEXT];
 
     if (is_described) {
         shorten(name, kernel);
-        if (!describe(name))
+        describe(name);
+        if (!*name)
             return;
     }
     PROCESS_LOCKED;

@@ -139,6 +139,9 @@ static int submit_behind(const struct work *work, const struct stream *stream,
             return result;
         return backlog_await_turn(&name) ?: work_perform(work, stream, context);
     }
+    /* A job is best done by its own thread, before that changes PyTorch's generators again. */
+    if (work->kind == WORK_ROUTINE && work->routine.job)
+        backlog_await_turn_a_while(&name);
     result = join_queue(work, stream, &name);
     return result == STATUS_NOT_READY ? start(work, stream, context) : result;
 }

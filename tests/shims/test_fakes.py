@@ -31,11 +31,34 @@ def test_cuda_memory(check, machine):
     assert on(machine, with_cudart("memory_checks.c", *DRIVER_FLAGS), check, status=0).stderr == ""
 
 
-def backlog_checks(*flags):
-    """Its effects are the model's own, so it links the core as a stand-in does."""
+def with_core(source, *flags):
+    """For a program that calls the model itself, and links the core as a stand-in does."""
     headers = (f"-I{ROOT}", f"-I{BUILD / 'gen'}")
     core = (PRIVATE / "libgpufault-core.so", f"-Wl,-rpath,{PRIVATE}", "-pthread")
-    return with_cudart("backlog_checks.c", *headers, *core, *flags)
+    return with_cudart(source, *headers, *core, *flags)
+
+
+@checks("compute_checks.c")
+def test_cuda_under_compute(check, machine):
+    program = with_core("compute_checks.c", *DRIVER_FLAGS)
+    assert on(f"--gpu {machine} --compute", program, check, status=0).stderr == ""
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "each_launch_does_a_job_until_its_graph_ends",
+        "a_job_that_raises_leaves_nothing_known",
+        "a_job_waits_behind_a_stuck_stream_and_a_wait_lends_it_the_interpreter",
+    ],
+)
+def test_a_job_that_is_put_off(check):
+    command = sys.executable, ROOT / "tests/programs/jobs.py", PRIVATE / "libgpufault-core.so"
+    assert on("--gpu h100 --compute", *command, check, status=0).stderr == ""
+
+
+def backlog_checks(*flags):
+    return with_core("backlog_checks.c", *flags)
 
 
 @checks("backlog_checks.c")

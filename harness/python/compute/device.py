@@ -8,11 +8,12 @@ import functools
 import operator
 import os
 from collections.abc import Collection
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple, TypeVar
 
 import torch
 
 VENDOR = int(torch.version.hip is not None)  # enum world_vendor
+Result = TypeVar("Result")
 RANGE = ctypes.c_void_p, ctypes.c_size_t
 STREAM = ctypes.c_int, ctypes.c_int, ctypes.c_void_p
 
@@ -105,6 +106,15 @@ class Place(NamedTuple):
         start, size = self.span()
         if not is_known or size <= self.shape.numel() * self.dtype.itemsize:
             core.compute_mark(start, size, is_known)
+
+
+def aside(function: Callable[..., Result], *args: Any) -> Result:
+    """Asks PyTorch something for which it calls CUDA. No rule or trace may see those calls."""
+    try:
+        core.gate_set_aside(True)
+        return function(*args)
+    finally:
+        core.gate_set_aside(False)
 
 
 def fixed(value: Any) -> Any:

@@ -21,7 +21,7 @@ ASSERTED = re.compile(
 )
 ASSERT = 710  # cudaErrorAssert
 
-Describer = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.POINTER(ctypes.c_char * 256))
+Describer = ctypes.CFUNCTYPE(None, ctypes.POINTER(ctypes.c_char * 256))
 
 
 def whereabouts() -> list[str]:
@@ -43,11 +43,11 @@ def described(what: str, *details: str) -> bytes:
     return os.fsencode(f"{what} ({', '.join(details)})" if details else what)[:255]
 
 
-def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> bool:
-    """Adds to the name of a kernel that no operator has claimed, and says if it writes anything."""
+def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> None:
+    """Adds to the name of a kernel that no operator has claimed, or empties it if it writes nothing."""
     kernel = os.fsdecode(name.contents.value)
-    name.contents.value = described(kernel)
-    return kernel != "at::cuda::spin_kernel"  # of torch.cuda._sleep
+    is_idle = kernel == "at::cuda::spin_kernel"  # of torch.cuda._sleep
+    name.contents.value = b"" if is_idle else described(kernel)
 
 
 def has_guessed() -> bool:

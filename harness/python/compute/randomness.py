@@ -13,6 +13,7 @@ from typing import Any, Callable
 import torch
 from torch import Tensor
 
+from .device import aside
 from .twins import Twin, twin
 from .values import leaves, unobserved
 
@@ -77,11 +78,11 @@ def seeded(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> 
 
     def draw(*args: Any, **kwargs: Any) -> Any:
         if (at := positions(overload).get("generator")) is None:
-            return function(*args, **kwargs, philox=philox())
-        return function(*args[:at], **kwargs | {"generator": generator_at(*philox())})
+            return function(*args, **kwargs, philox=aside(philox))
+        return function(*args[:at], **kwargs | {"generator": generator_at(*aside(philox))})
 
     with locks[source.device.index or 0]:
-        philox = follower(source)
+        philox = aside(follower, source)
         yield draw
 
 

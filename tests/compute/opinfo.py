@@ -165,7 +165,7 @@ def is_known(tensor):
         return is_known(tensor._indices()) and is_known(tensor._values())
     if tensor.layout != torch.strided:
         return is_known(tensor.values())
-    if not tensor.is_cuda or Place.of(tensor).is_known():
+    if not tensor.is_cuda or tensor._is_zerotensor() or Place.of(tensor).is_known():
         return True
     return Place.of(tensor.contiguous()).is_known()
 
@@ -181,7 +181,7 @@ def difference(found, expected, dtype, values=True):
                 inexact = theirs.is_floating_point() or theirs.is_complex()
                 slack = tolerance * inexact
                 torch.testing.assert_close(
-                    ours.cpu(), theirs, rtol=slack, atol=slack, equal_nan=True
+                    ours.cpu(), theirs.cpu(), rtol=slack, atol=slack, equal_nan=True
                 )
             else:
                 assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype)
@@ -208,7 +208,8 @@ def judge(op, check, sample, source, dtype):
         try:
             found = on("cuda")
         except Exception as error:
-            return None if refusal else ("error", repr(error)[:200])
+            is_for_cpu = re.search("Could not run .* the '\\w*CUDA' backend", str(error))
+            return None if refusal or is_for_cpu else ("error", repr(error)[:200])
     is_uninitialised = UNINITIALISED.match(op.name)
     if report.called or not (is_uninitialised or all(map(is_known, tensors(found)))):
         return "finding", str(blame.call_args.args[0] if blame.called else "a launch of no claim")
@@ -224,7 +225,7 @@ def judge(op, check, sample, source, dtype):
     return "wrong", why
 
 
-def verdict(op, name, dtype=torch.float32, source="cpu", limit=None):
+def verdict(op, name, dtype=torch.float32, source="cuda", limit=None):
     """The worst over an operator's samples, or None if the check is not for it."""
     check, applies = CHECKS[name]
     needs_grad = check in (backward, twice)
@@ -262,7 +263,7 @@ def main():
     parser.add_argument("checks", nargs="*", default=["forward", "backward"])
     parser.add_argument("-k", default="", help="a pattern for the operators' names")
     parser.add_argument("--dtype", default="float32", help="several, with commas")
-    parser.add_argument("--source", default="cpu", help="the device that makes the samples")
+    parser.add_argument("--source", default="cuda", help="the device that makes the samples")
     parser.add_argument("--limit", type=int, help="of samples for each operator")
     options = parser.parse_args()
     ops = [op for op in database.op_db if re.search(options.k, op.full_name)]

@@ -8,14 +8,17 @@ operator that cannot be computed leaves its launches to its caller, or in the en
 from __future__ import annotations
 
 import functools
+import re
 import threading
 import warnings
 from typing import Any
 
 import torch
 
-from . import randomness, scalars
+from . import conventions, randomness, scalars  # noqa: F401
+from .detours import DETOURS
 from .device import Claim, Place, core
+from .shapes import Reshaping, follows_from_guess, is_dense
 from .hooks import untraced
 from .twins import TWINS
 from .values import Backup, Job, leaves, places, unobserved
@@ -30,9 +33,30 @@ NO_VALUES = (
     "sym_",
     "record_stream",
     "_efficientzero",
+    "_nnz",
+    "_coalesced_",
+    "_dim",
+    "dense_dim",
+    "sparse_dim",
+    "sparse_resize",
+    "_sparse_coo_tensor",
+    "copy_sparse_to_sparse",
+    "q_",
+    "qscheme",
 )
 # These write all of their first argument, and read none of it.
 OVERWRITE = {"copy_", "fill_", "zero_", "_foreach_copy_", "_foreach_zero_"}
+# Batch norm's operators change these, though few of their schemas say so.
+STATISTICS = "running_mean", "running_var"
+# For each key that we stand at, those whose code it runs. Operators that have none of them are made
+# of others, above autograd.
+KEYS = {
+    "CUDA": ("CUDA", "CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional"),
+    **{
+        f"{kind}CUDA": (f"{kind}CUDA",)
+        for kind in ("Sparse", "SparseCsr", "NestedTensor", "Quantized")
+    },
+}
 
 
 class Thread(threading.local):
@@ -45,28 +69,36 @@ thread = Thread()
 
 
 class Operator:
-    def __init__(self, schema: torch.FunctionSchema) -> None:
-        self.schema = schema
+    def __init__(self, schema: torch.FunctionSchema, key: str) -> None:
+        self.schema, self.is_dense = schema, key == "CUDA"
         self.name = f"{schema.name}.{schema.overload_name}".rstrip(".")
-        self.real = torch.library.get_kernel(self.name, "CUDA")
+        self.real = torch.library.get_kernel(self.name, key).call_boxed
+        if self.is_dense and self.name in DETOURS:
+            real, detour = self.real, DETOURS[self.name]
+            self.real = lambda keys, *args, **kwargs: detour(
+                functools.partial(real, keys), *args, **kwargs
+            )
 
     @functools.cached_property
     def overload(self) -> Any:
-        packet = getattr(torch.ops.aten, self.schema.name.partition("::")[2])
-        return getattr(packet, self.schema.overload_name or "default")
+        path = *self.schema.name.split("::"), self.schema.overload_name or "default"
+        return functools.reduce(getattr, path, torch.ops)
 
     @functools.cached_property
     def written(self) -> list[int | str]:
         """The positions or keywords of the arguments that it changes."""
+        updates = not re.search("backward|_no_|functional", self.name)
         return [
             argument.name if argument.kwarg_only else position
             for position, argument in enumerate(self.schema.arguments)
-            if argument.alias_info and argument.alias_info.is_write
+            if (argument.alias_info and argument.alias_info.is_write)
+            or (updates and argument.name in STATISTICS)
         ]
 
     @functools.cached_property
     def unread(self) -> list[int | str]:
-        if self.overload.overloadpacket.__name__ in OVERWRITE:
+        name = self.overload.overloadpacket.__name__
+        if name in OVERWRITE or (self.is_random and name.endswith("_") and "rrelu" not in name):
             return [0]
         return [key for key in self.written if isinstance(key, str)]
 
@@ -97,7 +129,7 @@ class Operator:
             if calls and self.written:
                 call.warn_callers(calls)
             if claim.launches:  # A caller will be computed as a whole.
-                return self.real.call_boxed(keys, *args, **kwargs)
+                return self.real(keys, *args, **kwargs)
             calls.append(call)
             claim.is_open = True
             try:
@@ -119,15 +151,15 @@ class Call:
     def read(self) -> list[Any]:
         return [value for key, value in self.arguments() if key not in self.operator.unread]
 
-    def written(self) -> list[Any]:
-        return [value for key, value in self.arguments() if key in self.operator.written]
+    def written(self) -> dict[int | str, Any]:
+        return {key: value for key, value in self.arguments() if key in self.operator.written}
 
     @functools.cached_property
     def unsaved(self) -> dict[int, list[Place]]:
         """What it writes to a storage that it also reads, by the storage's address."""
         found: dict[int, list[Place]] = {}
         read = {place.address for place in places(self.read())}
-        for place in places(self.written()):
+        for place in places([*self.written().values()]):
             if place.address in read:
                 found.setdefault(place.address, []).append(place)
         return found
@@ -136,34 +168,57 @@ class Call:
         """A caller's twin must start from its arguments as they were."""
         for caller in callers:
             if caller.operator.written and caller.unsaved:
-                for place in places(self.written()):
+                for place in places([*self.written().values()]):
                     caller.backups += map(Backup, caller.unsaved.pop(place.address, ()))
+
+    def originals(self) -> dict[int, torch.Tensor]:
+        """Copies of the sparse and other such arguments that it reads and changes, by their ids."""
+        read = set(map(id, leaves(self.read())))
+        written = leaves([*self.written().values()])
+        return {id(each): each.cpu() for each in written if id(each) in read and not is_dense(each)}
 
     def run(self, keys: Any, claim: Claim, is_outermost: bool) -> Any:
         __tracebackhide__ = True
         operator = self.operator
-        twin = TWINS.get(operator.name) or operator.overload
-        if operator.is_random:
-            with randomness.seeded(operator.overload, twin, self.args, self.kwargs) as twin:
-                result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
-        else:
-            result = operator.real.call_boxed(keys, *self.args, **self.kwargs)
+        # Not the overload itself, whose Python would be the source of the CPU's warnings.
+        twin = TWINS.get(operator.name) or operator.overload._op
+        originals = {} if operator.is_dense else self.originals()
+        result = refusal = None
+        try:
+            if operator.is_random:
+                with randomness.seeded(operator.overload, twin, self.args, self.kwargs) as twin:
+                    result = operator.real(keys, *self.args, **self.kwargs)
+            else:
+                result = operator.real(keys, *self.args, **self.kwargs)
+        except Exception as error:
+            if not claim.launches or not follows_from_guess(error, claim, operator.is_dense):
+                raise
+            refusal = error
         if not claim.launches:
             return result
         for backup in self.backups:
             backup.restore()
         self.backups.clear()
         results = list(leaves(result))
-        job = Job(operator.name, twin, self.args, self.kwargs, self.read(), self.written())
+        parts = operator.name, twin, self.args, self.kwargs, self.read(), self.written()
         launches, claim.launches = claim.launches, 0
-        job.run(results)
+        job: Job
+        if claim.has_guessed or not operator.is_dense or not all(map(is_dense, results)):
+            job = Reshaping(*parts)
+            job.has_guessed, claim.has_guessed = claim.has_guessed, False
+            result = job.redo(self.args, self.kwargs, originals, result, refusal)
+            claim.has_guessed = job.has_guessed
+        else:
+            job = Job(*parts)
+            job.run(results)
+            result = rebuilt(result, iter(results))
         if not job.failure:
             claim.has_guessed = False
         elif is_outermost:
             job.give_up()
         else:
             claim.launches = launches
-        return rebuilt(result, iter(results))
+        return result
 
 
 def rebuilt(shape: Any, results: Any) -> Any:
@@ -179,22 +234,19 @@ def may_launch(schema: torch.FunctionSchema) -> bool:
     )
 
 
-def install() -> None:
-    global library  # Its registrations last as long as it does.
-    library = torch.library.Library("aten", "IMPL")
-    # Only these have CUDA code. The others are made of them, above autograd.
-    names = {
-        name
-        for key in ("CUDA", "CompositeExplicitAutograd", "CompositeExplicitAutogradNonFunctional")
-        for name in torch._C._dispatch_get_registrations_for_dispatch_key(key)
-        if name.startswith("aten::")
-    }
+def install(namespace: str = "aten") -> None:
+    library = torch.library.Library(namespace, "IMPL")
+    libraries.append(library)  # Its registrations last as long as it does.
+    registered = torch._C._dispatch_get_registrations_for_dispatch_key
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that a kernel is overridden
-        for name in names:
-            schema = torch._C._get_schema(*name.partition(".")[::2])
-            if may_launch(schema):
-                library.impl(name, Operator(schema), "CUDA", with_keyset=True, allow_override=True)
+        for key, sources in KEYS.items():
+            for name in {name for source in sources for name in registered(source)}:
+                if name.startswith(f"{namespace}::"):
+                    schema = torch._C._get_schema(*name.partition(".")[::2])
+                    if may_launch(schema):
+                        operator = Operator(schema, key)
+                        library.impl(name, operator, key, with_keyset=True, allow_override=True)
 
 
-library: torch.library.Library
+libraries: list[torch.library.Library] = []

@@ -20,6 +20,10 @@ MARKED = {type(number): saved_by_autograd(number) for number in (True, 1, 1.0, 1
 MARKED_UNSIGNED = saved_by_autograd(2**63)
 
 
+def model_of(number: complex) -> torch.Tensor:
+    return MARKED_UNSIGNED if type(number) is int and number >> 63 > 0 else MARKED[type(number)]
+
+
 def as_tensor(number: complex) -> torch.Tensor:
-    model = MARKED_UNSIGNED if type(number) is int and number >> 63 > 0 else MARKED[type(number)]
-    return model.data.set_(torch.scalar_tensor(number, dtype=model.dtype))
+    model = model_of(number)
+    return model.data.set_(torch.scalar_tensor(number, dtype=model.dtype, device=model.device))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import re
+import types
 from collections.abc import Iterator
 from typing import Any, Callable
 
@@ -10,8 +12,17 @@ import torch
 
 from . import findings
 from .device import Place, core, fixed, in_turn
+from .twins import TWINS
 
 CPU = torch.device("cpu")
+WIDER = {
+    torch.float16: torch.float32,
+    torch.bfloat16: torch.float32,
+    torch.complex32: torch.complex64,
+    torch.float8_e4m3fn: torch.float32,
+    torch.float8_e5m2: torch.float32,
+}
+NARROW = re.compile("half|bfloat16|float8|low precision|mixed dtype", re.IGNORECASE)
 
 # No autograd, autocast, mode or transform of the program's may see the CPU's operators.
 DispatchKeySet, DispatchKey = torch._C.DispatchKeySet, torch._C.DispatchKey
@@ -45,8 +56,11 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def placed(value: Any) -> Any:
-    if isinstance(value, torch.Tensor) and value.is_cuda:
-        return Place.of(value)
+    if isinstance(value, torch.Tensor) and value.is_cuda and not value.is_quantized:
+        try:
+            return Place.of(value)
+        except RuntimeError:  # It is sparse or nested, or stands for zeros without any memory.
+            return value
     return CPU if type(value) is torch.device else value
 
 
@@ -58,10 +72,42 @@ def viewed(value: Any) -> Any:
     return value.view() if type(value) is Place else value
 
 
+def silently(twin: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    """The real operator has warned already. Python drops a warning from a module named None."""
+    return twin(*args, **kwargs)
+
+
+silently = types.FunctionType(silently.__code__, {"__name__": None})  # noqa: F811
+
+
+def widened(value: Any) -> Any:
+    if isinstance(value, torch.Tensor):
+        return value.to(WIDER[value.dtype]) if value.dtype in WIDER else value
+    return WIDER.get(value, value) if type(value) is torch.dtype else value
+
+
+def computed(twin: Callable[..., Any], args: Any, kwargs: Any, written: Any) -> Any:
+    """Calls a twin. If it refuses a narrow type, it gets wide copies, and `written` their values."""
+    try:
+        return silently(twin, args, kwargs)
+    except RuntimeError as error:
+        if not NARROW.search(str(error)):
+            raise
+    wide_args, wide_kwargs = mapped(widened, (args, kwargs))
+    results = silently(twin, wide_args, wide_kwargs)
+    for key in written:
+        pair = (kwargs, wide_kwargs) if type(key) is str else (args, wide_args)
+        for narrow, wide in zip(*(leaves(each[key]) for each in pair)):
+            if narrow is not wide:
+                narrow.resize_(wide.shape).copy_(wide)
+    return results
+
+
 class Job:
     """What a call's kernels should have done. A graph does it again at each launch.
 
-    `read` and `written` are those of the arguments whose values count, and that change.
+    `read` are those of the arguments whose values count. `written` are those that change, by their
+    positions or keywords.
     """
 
     def __init__(
@@ -69,6 +115,7 @@ class Job:
     ) -> None:
         self.name, self.twin = name, twin
         self.args, self.kwargs = mapped(placed, (args, kwargs))
+        self.keys, written = list(written), list(written.values())
         self.read, self.written = places(read), places(written)
         self.writes_host = any(
             isinstance(each, torch.Tensor) and not each.is_cuda for each in leaves(written)
@@ -94,10 +141,11 @@ class Job:
     def __call__(self) -> None:
         is_known = not core.compute_has_skipped() or all(map(Place.is_known, self.read))
         self.failure = None
+        self.unwritten: list[Place] = []
         with unobserved(), torch._C.DisableTorchFunction():
             try:
                 args, kwargs = mapped(viewed, (self.args, self.kwargs))
-                values = list(leaves(self.twin(*args, **kwargs)))
+                values = list(leaves(computed(self.twin, args, kwargs, self.keys)))
                 for index, (target, value) in enumerate(zip(self.targets, values)):
                     self.store(index, target, value, is_known)
             except Exception as error:
@@ -106,8 +154,13 @@ class Job:
             self.give_up()
         elif not self.failure and core.compute_has_skipped():
             self.mark(is_known)
+        for place in self.unwritten:
+            findings.failed(self.name, NotImplementedError("the CPU leaves out a result"))
+            place.mark(False)
 
     def store(self, index: int, target: Any, value: Any, is_known: bool) -> None:
+        if value is None and type(target) is Place and self.name not in TWINS:
+            self.unwritten += [target] if target.shape.numel() else []
         if value is None or target is None:
             return
         if callable(value):

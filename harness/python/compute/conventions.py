@@ -1,0 +1,73 @@
+"""Twins of dense operators whose CUDA code takes or gives something that the CPU's does not."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .twins import Twin, twin
+
+aten = torch.ops.aten
+
+
+def in_float(function: Twin) -> Twin:
+    """For the overloads with an `out_dtype`, which is their last argument."""
+
+    def compute(*args: Any, out: Any = None, **factors: Any) -> Any:
+        wide = torch.promote_types(args[-1], torch.float32)
+        return function(*(each.to(wide) for each in args[:-1]), **factors)
+
+    return compute
+
+
+for name in "mm", "bmm", "addmm", "baddbmm":
+    twin(f"{name}.dtype", f"{name}.dtype_out")(in_float(getattr(torch, name)))
+
+
+def softmaxes(name: str) -> None:
+    forward, backward = getattr(aten, name), getattr(aten, f"{name}_backward_data")
+
+    @twin(name, f"{name}.out")
+    def _(x: Tensor, dim: int, half_to_float: bool, out: Any = None) -> Any:
+        return forward(x.float() if half_to_float else x, dim, False)
+
+    @twin(f"{name}_backward_data", f"{name}_backward_data.out")
+    def _(grad: Tensor, y: Tensor, dim: int, _: torch.dtype, **out: Tensor) -> Any:
+        return backward(grad, y, dim, grad.dtype)
+
+
+softmaxes("_softmax")
+softmaxes("_log_softmax")
+
+
+@twin("log_sigmoid_forward", "log_sigmoid_forward.output")
+def log_sigmoid(x: Tensor, **outs: Tensor) -> Any:
+    """CUDA leaves the buffer empty."""
+    return aten.log_sigmoid(x), None
+
+
+@twin("log_sigmoid_backward", "log_sigmoid_backward.grad_input")
+def log_sigmoid_backward(grad: Tensor, x: Tensor, _: Tensor, **out: Tensor) -> Any:
+    return aten.log_sigmoid_backward(grad, x, aten.log_sigmoid_forward(x)[1])
+
+
+@twin("native_batch_norm", "native_batch_norm.out")
+@twin("_native_batch_norm_legit", "_native_batch_norm_legit.out")
+def batch_norm(x: Tensor, *args: Any, **outs: Tensor) -> Any:
+    """Outside training, CUDA still gives the statistics that it used."""
+    _, _, mean, variance, is_training, _, eps = args
+    results = aten.native_batch_norm(x, *args)
+    return results if is_training else (results[0], mean, (variance.double() + eps).rsqrt())
+
+
+@twin("_embedding_bag", "_embedding_bag_forward_only")
+def embedding_bag(weight: Tensor, indices: Tensor, offsets: Tensor, *args: Any) -> Any:
+    """The CPU leaves out whichever of the other results its own backward pass can do without."""
+    _, mode, _, _, has_last, padding = *args, *(False, 0, False, None, False, -1)[len(args) :]
+    sums, _, _, largest = aten._embedding_bag(weight, indices, offsets, *args)
+    starts = offsets[: len(offsets) - has_last].contiguous()
+    bags = torch.bucketize(torch.arange(len(indices), device="cpu"), starts, right=True) - 1
+    sizes = bags[(indices != padding) & (bags >= 0)].bincount(minlength=len(offsets))
+    return sums, bags, lambda to: to.copy_(sizes[: len(to)]), largest if mode == 2 else None

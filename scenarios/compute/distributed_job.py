@@ -3,10 +3,8 @@
 import copy
 import datetime
 import os
-import sys
+import signal
 import tempfile
-import time
-import traceback
 from typing import Any
 
 import torch
@@ -114,10 +112,10 @@ def losses(model: torch.nn.Module, device: str) -> list[float]:
     return found
 
 
-def trains_as_the_cpu(wrap: Any) -> None:
+def trains_as_the_cpu(wrap: Any, **options: bool) -> None:
     torch.manual_seed(0)
     model = torch.nn.Sequential(torch.nn.Linear(6, 8), torch.nn.Tanh(), torch.nn.Linear(8, 2))
-    found = losses(wrap(copy.deepcopy(model).cuda()), "cuda")
+    found = losses(wrap(copy.deepcopy(model).cuda(), **options), "cuda")
     gloo = dist.new_group(backend="gloo")
     torch.testing.assert_close(
         found, losses(DistributedDataParallel(model, process_group=gloo), "cpu"), rtol=1e-5, atol=0
@@ -125,9 +123,9 @@ def trains_as_the_cpu(wrap: Any) -> None:
 
 
 def ddp() -> None:
-    for option in ("find_unused_parameters", "gradient_as_bucket_view", "static_graph"):
-        trains_as_the_cpu(lambda model, option=option: DistributedDataParallel(model, **{option: True}))
     trains_as_the_cpu(DistributedDataParallel)
+    trains_as_the_cpu(DistributedDataParallel, gradient_as_bucket_view=True, static_graph=True)
+    trains_as_the_cpu(DistributedDataParallel, find_unused_parameters=True)
 
 
 def fsdp() -> None:
@@ -136,42 +134,62 @@ def fsdp() -> None:
 
 
 def graph() -> None:
-    """Rank 0's replays wait behind a collective, so another thread computes them."""
-    gloo, given = dist.new_group(backend="gloo"), own()
+    given = own()
     dist.all_reduce(own())
     with torch.cuda.graph(step := torch.cuda.CUDAGraph()):
         dist.all_reduce(doubled := given * 2)
         given.copy_(doubled + 1)
-    if rank == 1:
-        dist.barrier(gloo)
     step.replay()
     step.replay()
-    if rank == 0:
-        dist.barrier(gloo)
     holds(given, [101, 117])
 
 
 def runs_ahead() -> None:
-    """Rank 1 joins the collective only when rank 0's host has gone past it."""
-    gloo, factor = dist.new_group(backend="gloo"), torch.tensor(2.0)
+    """Rank 1 joins the collective only when rank 0's host has gone far past it."""
+    gloo, factor, mine = dist.new_group(backend="gloo"), torch.tensor(2.0), own()
+    dist.all_reduce(own())
+    with torch.cuda.graph(step := torch.cuda.CUDAGraph()):
+        mine.add_(1)
+    if rank == 1:
+        dist.barrier(gloo)
+    dist.all_reduce(mine)
+    product = mine * factor
+    factor.zero_()
+    step.replay()
+    product += mine
+    if rank == 0:
+        dist.barrier(gloo)
+    holds(product, [37, 43])
+
+
+def leaves_work() -> None:
+    """Rank 0's interpreter ends while another thread computes what it has put off."""
+    gloo, mine = dist.new_group(backend="gloo"), own()
     dist.all_reduce(own())
     if rank == 1:
         dist.barrier(gloo)
-    dist.all_reduce(mine := own())
-    result = (mine * factor).add_(1).softmax(0).argsort()
-    product = mine * factor
-    factor.zero_()
+    dist.all_reduce(mine)
+    for _ in range(2000):
+        mine = mine.cos()
     if rank == 0:
         dist.barrier(gloo)
-    holds(result, [0, 1])
-    holds(product, [24, 28])
+    raise SystemExit
+
+
+def vanish() -> None:
+    dist.all_reduce(own())
+    if rank == 1:
+        os._exit(0)
+    dist.all_reduce(mine := own())
+    mine += 1
+    signal.pause()
 
 
 def foreign() -> None:
     """Rank 1 adds what a kernel of its own has left."""
     mine = own()
     if rank == 1:
-        torch.cuda._compile_kernel("__global__ void mine(float *x) { *x = 1; }", "mine")(args=[mine])
+        torch.cuda._compile_kernel("__global__ void own(float *x) {}", "own")(args=[mine])
     dist.all_reduce(mine)
     if rank == 0:
         (mine + 1).tolist()

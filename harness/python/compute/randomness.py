@@ -32,11 +32,16 @@ def generator_at(seed: int, offset: int) -> torch.Generator:
     return torch.Generator().manual_seed(mixed % 2**32)
 
 
-def follower(source: torch.Generator) -> Callable[[], tuple[int, int]]:
-    """What gives the seed and offset of the next draw, when that is computed."""
-    with contextlib.suppress(RuntimeError):  # in a capture
+def next_draw(source: torch.Generator) -> Callable[[], tuple[int, int]] | None:
+    """What gives its seed and offset, unless it is captured."""
+    with contextlib.suppress(RuntimeError):
         state = source.initial_seed(), source.get_offset()
         return lambda: state
+    return None
+
+
+def captured_draw(source: torch.Generator) -> Callable[[], tuple[int, int]]:
+    """Likewise for one that has just been captured. Any earlier, asking would allocate memory."""
     # Each replay advances the source before it starts. Its draws differ by their place in the graph.
     shared = source.graphsafe_get_state()
     try:
@@ -82,8 +87,9 @@ def seeded(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> 
         return function(*args[:at], **kwargs | {"generator": generator_at(*aside(philox))})
 
     with locks[source.device.index or 0]:
-        philox = aside(follower, source)
+        before = aside(next_draw, source)
         yield draw
+        philox = before or aside(captured_draw, source)
 
 
 @twin("native_dropout")

@@ -143,7 +143,10 @@ def flash(*args: Any, scale: Any = None, philox: Any = (0, 0), **options: Any) -
     refuse(return_debug_mask=debug_mask)
     options.pop("num_splits", None)  # which only divides the work
     rows = flash_rows(is_causal, query_starts, key_starts, options.pop("seqused_k", None), **options)
-    out, sums = Attention(*heads_first(q, k, v), None, rows, p, scale).forward(philox)
+    attention = Attention(*heads_first(q, k, v), None, rows, p, scale)
+    out, sums = attention.forward(philox)
+    if attention.bias is not None:  # This backend marks a query that sees no key.
+        sums = sums.masked_fill(attention.bias.isneginf().all(-1), math.inf)
     return *laid_out_as(q, out), sums if q.dim() == 4 else sums[0], saved(philox), None, None
 
 

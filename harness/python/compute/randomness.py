@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from .device import aside
-from .twins import Twin, twin
+from .twins import TWINS, Twin, twin
 from .values import leaves, unobserved
 
 # Philox's offset grows in steps of four. The CPU's generator uses 32 bits of its seed, and an odd
@@ -62,7 +62,7 @@ def source_of(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) 
     where = positions(overload)
     given = dict(zip(where, args)) | kwargs
     drops = function is dropout or (given.get("dropout_p") and "philox_seed" not in where)
-    if not drops and "generator" not in where:
+    if not (drops and overload.name() in TWINS) and "generator" not in where:
         return None
     if source := given.get("generator"):
         return source if source.device.type == "cuda" else None  # The operator refuses the CPU's.

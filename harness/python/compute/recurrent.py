@@ -15,7 +15,8 @@ from .twins import twin
 aten = torch.ops.aten
 sigmoid_backward, tanh_backward = aten.sigmoid_backward, aten.tanh_backward
 
-LAYERS = torch.rnn_relu, torch.rnn_tanh, torch.lstm, torch.gru  # by cudnnRNNMode_t
+# by cudnnRNNMode_t
+LAYERS, GATES = (torch.rnn_relu, torch.rnn_tanh, torch.lstm, torch.gru), (1, 1, 4, 3)
 
 
 class Network(NamedTuple):
@@ -34,6 +35,12 @@ class Network(NamedTuple):
     def drops(self) -> bool:
         return self.train and self.dropout > 0 and self.layers > 1
 
+    def shapes(self, has_biases: bool) -> list[tuple[int, ...]]:
+        """Those of one layer's weights. Autocast passes each as a column."""
+        rows = GATES[self.mode] * self.hidden_size
+        projection = [(-1, self.hidden_size)] * bool(self.projection_size)
+        return [*[(rows, -1)] * 2, *[(rows,)] * 2 * has_biases, *projection] * (1 + self.bidirectional)
+
     def run(self, x: Tensor, weights: list[Tensor], states: list[Tensor], seed: int) -> list[Any]:
         """A layer at a time, since the CPU's own dropout would draw from the global generator."""
         is_transposed = self.batch_first and not self.batch_sizes
@@ -41,13 +48,14 @@ class Network(NamedTuple):
         sizes = torch.tensor(self.batch_sizes or [x.size(1)] * len(x))
         y, finals, generator = x.flatten(0, -2), [], torch.Generator().manual_seed(seed)
         directions, count = 1 + self.bidirectional, len(weights) // self.layers
+        has_biases = count >= 4 * directions
         for layer in range(self.layers):
             if layer and self.drops:
                 kept = torch.empty_like(y).bernoulli_(1 - self.dropout, generator=generator)
                 y = y * kept / (1 - self.dropout or 1)
             first = [each.split(directions)[layer] for each in states]
-            own = weights[layer * count : (layer + 1) * count]
-            options = count >= 4 * directions, 1, 0.0, False, self.bidirectional
+            own = list(map(torch.reshape, weights[layer * count :], self.shapes(has_biases)))
+            options = has_biases, 1, 0.0, False, self.bidirectional
             function: Any = LAYERS[self.mode]
             y, *final = function(y, sizes, first if len(first) > 1 else first[0], own, *options)
             finals.append(final)

@@ -143,6 +143,15 @@ def test_a_cell_equals_the_cpus(kind, states, bias):
     check(Recurrent(kind(5, 6, bias)), torch.randn(2, 5), *torch.randn(states, 2, 6))
 
 
+@pytest.mark.parametrize("kind", [nn.LSTM, nn.GRU])
+def test_a_recurrent_network_under_autocast(kind):
+    network, x = kind(4, 3, 2), torch.randn(3, 2, 4)
+    with torch.autocast("cuda"):
+        found = outcome(copy.deepcopy(network).cuda(), x.cuda())
+    close = {"check_device": False, "check_dtype": False, "atol": 2e-2, "rtol": 2e-2}
+    torch.testing.assert_close(found, outcome(network, x), **close)
+
+
 def test_a_recurrent_networks_dropout_repeats_and_has_a_gradient():
     network = nn.GRU(2, 3, 3, dropout=0.3).double().cuda()
     x = torch.randn(2, 2, 2).double().cuda().requires_grad_()
@@ -152,7 +161,7 @@ def test_a_recurrent_networks_dropout_repeats_and_has_a_gradient():
         return network(x)[0]
 
     assert not torch.equal(seeded(x), network(x)[0])
-    assert torch.autograd.gradcheck(seeded, x, fast_mode=True, check_undefined_grad=False)
+    assert torch.autograd.gradcheck(seeded, x, fast_mode=True)
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])

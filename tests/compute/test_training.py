@@ -68,7 +68,7 @@ def test_an_overflow_skips_the_step_and_halves_the_scale(kind, fused):
     assert seen == pytest.approx([1, 2**15, 0.75, 2**15, 0.5, 2**16])
 
 
-@pytest.mark.parametrize("dtype", [torch.bfloat16], ids=str)
+@pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16], ids=str)
 def test_autocast_trains_with_the_gpus_types(dtype):
     layers = nn.Conv2d(2, 4, 3), nn.BatchNorm2d(4), nn.Flatten(), nn.LayerNorm(16), nn.Linear(16, 8)
     model, x = nn.Sequential(*layers), torch.randn(4, 2, 4, 4)

@@ -215,6 +215,7 @@ def cudnn_attention(q: Tensor, k: Tensor, v: Tensor, bias: Any, starts: Any, *re
     if q.dim() == 4:
         return Attention(q, k, v, bias, Rows(None, 0 if is_causal else None, False), p, scale)
     refuse(bias_of_packed_sequences=bias is not None)
+    refuse(keys_without_offsets=starts[1] is None)
     refuse(causal_mask_of_unequal_sequences=is_causal and not torch.equal(*starts))
     rows = Rows(None, 0 if is_causal else None, False, *starts)
     return Attention(*heads_first(q, k, v), None, rows, p, scale)
@@ -234,6 +235,13 @@ def cudnn(*args: Any, scale: Any = None, philox: Any = (0, 0), **paging: Any) ->
 
     out = out if q.dim() == 4 else laid_out_as(q, out)[0]
     return out, fill, None, None, None, None, *map(saved, philox), None
+
+
+@twin("_cudnn_attention_forward_no_dropout_inplace")
+def cudnn_into(out: Tensor, *args: Any, **options: Any) -> Any:
+    values, sums, *_ = cudnn(*args[:3], None, *args[3:7], True, 0.0, *args[7:], **options)
+    out.copy_(values)
+    return sums
 
 
 @twin("_cudnn_attention_backward")

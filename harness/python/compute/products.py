@@ -1,4 +1,4 @@
-"""Twins of products of matrices that are scaled, or whose result is of a wider type."""
+"""Twins of scaled products. The CPU has few of their recipes, and in some releases none."""
 
 from __future__ import annotations
 
@@ -15,15 +15,6 @@ TENSORWISE, ROWWISE, BLOCKS_1X16, BLOCKS_1X32, BLOCKS_1X128, BLOCKS_128X128 = ra
 TILED = 1
 
 E2M1 = [sign * size for sign in (1, -1) for size in (0, 0.5, 1, 1.5, 2, 3, 4, 6)]
-
-
-def in_float32(function: Any, *args: Any, out: Any = None, **factors: Any) -> Any:
-    *matrices, _type = args
-    return function(*(each.float() for each in matrices), **factors)
-
-
-for name in "mm", "bmm", "addmm", "baddbmm":
-    twin(f"{name}.dtype", f"{name}.dtype_out")(functools.partial(in_float32, getattr(torch, name)))
 
 
 def decoded(x: Tensor) -> Tensor:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
+from .detours import DETOURS
 from .normalization import widened
 from .randomness import STEP, generator_at
 from .twins import twin
@@ -103,6 +104,16 @@ def rnn_backward(x: Tensor, weights: Any, _stride: int, _buffer: Any, *args: Any
     with ThreadPoolExecutor(1) as thread:
         dx, dhx, *rest = thread.submit(differentiate).result()
     return dx, dhx, rest.pop(0) if len(states) > 1 else None, rest if wanted[3] else []
+
+
+def with_a_gradient(real: Any, *args: Any) -> Any:
+    """Given none, as by gradcheck, it returns a list of undefined tensors, which Python cannot."""
+    if all(grad is None for grad in args[7:10]):
+        args = *args[:7], torch.zeros_like(args[6]), *args[8:]
+    return real(*args)
+
+
+DETOURS["aten::_cudnn_rnn_backward"] = with_a_gradient
 
 
 def biased(gates: Tensor, bias: Tensor | None) -> Tensor:

@@ -71,3 +71,13 @@ def embedding_bag(weight: Tensor, indices: Tensor, offsets: Tensor, *args: Any) 
     bags = torch.bucketize(torch.arange(len(indices), device="cpu"), starts, right=True) - 1
     sizes = bags[(indices != padding) & (bags >= 0)].bincount(minlength=len(offsets))
     return sums, bags, lambda to: to.copy_(sizes[: len(to)]), largest if mode == 2 else None
+
+
+@twin("_fused_sgd_", "_fused_sgd_.tensor_lr")
+def fused_sgd(*lists: list[Tensor], **options: Any) -> None:
+    """In PyTorch 2.9 the CPU's kernel gives wrong weights for types of 16 bits."""
+    wide = [[x.float() if x.itemsize == 2 else x for x in each] for each in lists]
+    aten._fused_sgd_(*wide, **options)
+    for narrow, values in zip(lists, wide):
+        for target, value in zip(narrow, values):
+            target.copy_(value)

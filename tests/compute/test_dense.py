@@ -1,0 +1,156 @@
+"""Dense operators whose CUDA code does not simply leave one call to the CPU's."""
+
+import warnings
+
+import pytest
+import torch
+from torch.nn import functional
+from torch.utils.flop_counter import FlopCounterMode
+
+aten = torch.ops.aten
+
+
+def with_gradient(function):
+    def both(x, *others):
+        y = function(x := x.detach().requires_grad_(), *others)
+        return y, torch.autograd.grad(y.square().sum(), x)
+
+    return both
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        torch.nonzero,
+        torch.bincount,
+        torch.mode,
+        lambda x: x[x > 1],
+        lambda x: x.unique(return_inverse=True, return_counts=True),
+        lambda x: x.unique_consecutive(return_counts=True),
+        lambda x: x.view(4, 2).unique(dim=0),
+        lambda x: x.repeat_interleave(x),
+        lambda x: x.float().histc(3),
+        lambda x: torch.nonzero(x, out=x.new_empty(0)),
+        lambda x: torch.masked_select(x, x > 1, out=x.new_empty(0)),
+        lambda x: torch.matrix_exp(x.view(2, 2, 2) / 3),
+    ],
+)
+def test_a_step_may_depend_on_values(same_as_cpu, function):
+    same_as_cpu(function, torch.tensor([3, 0, 3, 0, 1, 1, 0, 5]))
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_out_of_the_right_shape_keeps_its_strides():
+    whole = torch.full((2, 2), 9, device="cuda")
+    torch.nonzero(torch.tensor([0, 1, 1], device="cuda"), out=whole[:, :1])
+    assert whole.tolist() == [[1, 9], [2, 9]]
+
+
+def test_a_result_of_the_twins_shape_comes_from_the_allocator():
+    x = torch.ones(1024, device="cuda")
+    before = torch.cuda.memory_allocated()
+    found = x.nonzero()
+    assert torch.cuda.memory_allocated() - before == found.nbytes == 8192
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda x: x.long().flatten().bincount(), "non-negative"),
+        (torch.linalg.cholesky, "not positive-definite"),
+        (torch.linalg.inv, "singular"),
+        (lambda x: x.nonzero(out=x.clone()), "Long"),
+        (lambda x: x.long() @ x.long(), "not implemented for 'Long'"),
+    ],
+)
+def test_bad_values_and_arguments_are_still_refused(function, message):
+    with pytest.raises(RuntimeError, match=message):
+        function(-torch.ones(2, 2, device="cuda"))
+
+
+@pytest.mark.parametrize("dtype", [torch.int32, torch.float16])
+def test_a_number_that_the_real_code_puts_on_the_gpu(same_as_cpu, dtype):
+    same_as_cpu(
+        lambda x: (2**x, 1.5**x, torch.searchsorted(x, 2.5), torch.bucketize(2, x), torch.isin(2, x)),
+        torch.arange(4, dtype=dtype),
+    )
+
+
+def test_a_type_that_the_cpu_lacks_is_computed_in_a_wider_one():
+    x = torch.randn(8).half()
+    found = torch.view_as_real(torch.fft.rfft(x.cuda()))
+    torch.testing.assert_close(found.cpu(), torch.view_as_real(torch.fft.rfft(x.float())).half())
+
+
+def test_half_gives_float_where_only_cuda_can():
+    x = torch.randn(3, 3).half()
+    found = torch.mm(x.cuda(), x.cuda(), out_dtype=torch.float32)
+    torch.testing.assert_close(found.cpu(), x.float() @ x.float())
+    softmax = with_gradient(lambda x: x.softmax(0, dtype=torch.float32))
+    torch.testing.assert_close(softmax(x.cuda()), softmax(x), check_device=False)
+
+
+def bags(mode):
+    def function(x):
+        indices = torch.arange(5, device=x.device) % 3
+        return functional.embedding_bag(indices, x, indices[:3] * 2, mode=mode, padding_idx=1)
+
+    return function
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        functional.logsigmoid,
+        lambda x: aten.native_batch_norm(x, None, None, *x.detach()[:2].abs(), False, 0.1, 1e-5)[0],
+        *map(bags, ["sum", "mean", "max"]),
+        lambda x: torch.fft.rfft2(x).abs(),
+        lambda x: 2**x,
+    ],
+)
+def test_a_graph_takes_results_that_the_cpu_lays_out_otherwise(function):
+    function, x = with_gradient(function), torch.randn(4, 3)
+    static, graph = torch.ones(4, 3, device="cuda"), torch.cuda.CUDAGraph()
+    function(static)
+    with torch.cuda.graph(graph):
+        found = function(static)
+    static.copy_(x)
+    graph.replay()
+    torch.testing.assert_close(found, function(x), check_device=False)
+
+
+def test_a_warning_comes_once_and_names_the_programs_line():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        torch.ones(1, device="cuda").var()
+    assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_mode_does_not_see_the_twin():
+    x = torch.ones(4, 4, device="cuda")
+    with FlopCounterMode(display=False) as counter:
+        y = x @ x
+    assert (counter.get_total_flops(), y.sum().item()) == (128, 64)
+
+
+def test_the_profiler_does_not_see_the_twin():
+    x = torch.ones(4, device="cuda")
+    with torch.autograd.profiler.profile() as profile:
+        x.sin()
+    assert [event.name for event in profile.function_events] == ["aten::sin"]
+
+
+@pytest.mark.parametrize("setting", [torch.inference_mode, lambda: torch.device("cuda")])
+def test_the_programs_settings_do_not_reach_the_twin(setting):
+    with setting():
+        x = torch.nn.Parameter(torch.arange(3.0, device="cuda"), requires_grad=False)
+        assert (x.add_(1) * 2).unique().tolist() == [2, 4, 6]
+
+
+@pytest.mark.filterwarnings("ignore:torch.set_default_tensor_type")
+def test_nor_does_a_default_type_of_the_gpu():
+    torch.set_default_tensor_type(torch.cuda.DoubleTensor)
+    try:
+        assert (torch.ones(2) / 3 + torch.arange(2)).tolist() == [1 / 3, 1 / 3 + 1]
+    finally:
+        torch.set_default_tensor_type(torch.FloatTensor)

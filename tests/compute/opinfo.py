@@ -28,6 +28,7 @@ from torch.utils._pytree import tree_leaves, tree_map
 
 VERDICTS = ["match", "undefined", "finding", "error", "wrong"]
 UNINITIALISED = re.compile(r"(new_)?empty")
+ELEMENTWISE = database.UnaryUfuncInfo, database.BinaryUfuncInfo
 TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.complex32: 1e-2}
 
 
@@ -125,6 +126,22 @@ def deterministic(op, args, kwargs):
         torch.use_deterministic_algorithms(False)
 
 
+def onto_input(op, args, kwargs):
+    if (result := op(*args, **kwargs)).shape != args[0].shape or result.dtype != args[0].dtype:
+        raise ValueError("the result does not fit")
+    return op(*args, **kwargs, out=args[0])
+
+
+def as_sparse(layout):
+    def check(op, args, kwargs):
+        first, *others = args
+        if isinstance(op, database.BinaryUfuncInfo):
+            others[0] = others[0].to_sparse(layout=layout)
+        return op(first.to_sparse(layout=layout), *others, **kwargs)
+
+    return check
+
+
 def batched(op, args, kwargs):
     return torch.vmap(lambda first: op(first, *args[1:], **kwargs))(torch.stack([args[0]] * 2))
 
@@ -140,6 +157,9 @@ CHECKS = {
         into(lambda result, _: spread(torch.zeros_like(result))),
         lambda op: op.supports_out,
     ),
+    "aliased-out": (onto_input, lambda op: isinstance(op, ELEMENTWISE) and op.supports_out),
+    "coo": (as_sparse(torch.sparse_coo), lambda op: op.supports_sparse),
+    "csr": (as_sparse(torch.sparse_csr), lambda op: op.supports_sparse_csr),
     "strided": (laid_out(spread), lambda op: "as_strided" not in op.name),
     "channels-last": (laid_out(channels_last), lambda op: op.name.startswith(("nn.", "native"))),
     "lazy": (laid_out(lazy), lambda op: "as_strided" not in op.name),
@@ -177,6 +197,8 @@ def difference(found, expected, dtype, values=True):
         for ours, theirs in zip(found, expected, strict=True):
             if not isinstance(theirs, torch.Tensor):
                 assert not values or ours == theirs or (ours != ours and theirs != theirs)
+            elif len(expected) == 3 and ours.dim() == 1 and theirs.shape == (0,):
+                pass  # Outside training only CUDA's batch norm gives its statistics.
             elif values:
                 inexact = theirs.is_floating_point() or theirs.is_complex()
                 slack = tolerance * inexact
@@ -225,8 +247,25 @@ def judge(op, check, sample, source, dtype):
     return "wrong", why
 
 
+def refusals(op):
+    for case in op.error_inputs("cuda"):
+        sample = case.sample_input
+        try:
+            op(sample.input, *sample.args, **sample.kwargs)
+            yield "wrong", f"does not raise {case.error_regex!r}"
+        except Exception as error:
+            fits = isinstance(error, case.error_type) and re.search(case.error_regex, str(error))
+            yield ("match", "") if fits else ("error", repr(error)[:200])
+
+
+def worst(verdicts):
+    return max(filter(None, verdicts), key=lambda each: VERDICTS.index(each[0]), default=None)
+
+
 def verdict(op, name, dtype=torch.float32, source="cuda", limit=None):
     """The worst over an operator's samples, or None if the check is not for it."""
+    if name == "errors":
+        return worst(refusals(op)) if op.error_inputs_func else None
     check, applies = CHECKS[name]
     needs_grad = check in (backward, twice)
     types = op.supported_backward_dtypes("cuda") if needs_grad else op.supported_dtypes("cuda")
@@ -236,8 +275,7 @@ def verdict(op, name, dtype=torch.float32, source="cuda", limit=None):
     samples = list(op.sample_inputs(source, dtype, requires_grad=needs_grad))
     if limit and len(samples) > limit:
         samples = random.Random(0).sample(samples, limit)
-    verdicts = filter(None, (judge(op, check, sample, source, dtype) for sample in samples))
-    return max(verdicts, key=lambda each: VERDICTS.index(each[0]), default=None)
+    return worst(judge(op, check, sample, source, dtype) for sample in samples)
 
 
 def survey(ops, name, **options):
@@ -258,6 +296,45 @@ def survey(ops, name, **options):
     return found
 
 
+class Module:
+    """A ModuleInfo as an operator, whose inputs are the module's state and then its own."""
+
+    supports_autograd = supports_gradgrad = True
+
+    def __init__(self, info, is_training):
+        self.info, self.is_training = info, is_training
+        self.name = self.full_name = info.name + ".train" * is_training
+
+    def supported_dtypes(self, device):
+        return self.info.supported_dtypes(device)
+
+    supported_backward_dtypes = supported_dtypes
+
+    def sample_inputs(self, device, dtype, requires_grad):
+        options = {"dtype": dtype, "requires_grad": requires_grad, "training": self.is_training}
+        for case in self.info.module_inputs_func(self.info, device=device, **options):
+            if call := case.forward_input:
+                made = case.constructor_input
+                module = self.info.module_cls(*made.args, **made.kwargs).to(device, dtype)
+                state = dict([*module.named_parameters(), *module.named_buffers()])
+                module.train(self.is_training)
+                yield database.SampleInput(state, args=(module, call.args, call.kwargs))
+
+    def __call__(self, state, module, args, kwargs):
+        return torch.func.functional_call(module, state, tuple(args), kwargs), state
+
+
+def operators(kind):
+    if kind == "modules":
+        from torch.testing._internal.common_modules import module_db
+
+        return [Module(info, is_training) for info in module_db for is_training in (False, True)]
+    if kind == "foreach":
+        kinds = "unary", "binary", "pointwise", "reduce", "other"
+        return [op for each in kinds for op in getattr(database, f"foreach_{each}_op_db")]
+    return database.op_db
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("checks", nargs="*", default=["forward", "backward"])
@@ -265,8 +342,9 @@ def main():
     parser.add_argument("--dtype", default="float32", help="several, with commas")
     parser.add_argument("--source", default="cuda", help="the device that makes the samples")
     parser.add_argument("--limit", type=int, help="of samples for each operator")
+    parser.add_argument("--of", choices=["operators", "foreach", "modules"])
     options = parser.parse_args()
-    ops = [op for op in database.op_db if re.search(options.k, op.full_name)]
+    ops = [op for op in operators(options.of) if re.search(options.k, op.full_name)]
     surveys = [
         survey(ops, name, dtype=getattr(torch, dtype), source=options.source, limit=options.limit)
         for name in options.checks

@@ -59,7 +59,7 @@ def test_a_result_of_the_twins_shape_comes_from_the_allocator():
         (lambda x: x.long().flatten().bincount(), "non-negative"),
         (torch.linalg.cholesky, "not positive-definite"),
         (torch.linalg.inv, "singular"),
-        (lambda x: x.nonzero(out=x.clone()), "Long"),
+        (lambda x: torch.nonzero(x, out=x.clone()), "Long"),
         (lambda x: x.long() @ x.long(), "not implemented for 'Long'"),
     ],
 )
@@ -71,11 +71,18 @@ def test_bad_values_and_arguments_are_still_refused(function, message):
 @pytest.mark.parametrize("dtype", [torch.int32, torch.float16])
 def test_a_number_that_the_real_code_puts_on_the_gpu(same_as_cpu, dtype):
     same_as_cpu(
-        lambda x: (2**x, 1.5**x, torch.searchsorted(x, 2.5), torch.bucketize(2, x), torch.isin(2, x)),
+        lambda x: (
+            2**x,
+            1.5**x,
+            torch.searchsorted(x, 2.5),
+            torch.bucketize(2, x),
+            torch.isin(2, x),
+        ),
         torch.arange(4, dtype=dtype),
     )
 
 
+@pytest.mark.filterwarnings("ignore:ComplexHalf")
 def test_a_type_that_the_cpu_lacks_is_computed_in_a_wider_one():
     x = torch.randn(8).half()
     found = torch.view_as_real(torch.fft.rfft(x.cuda()))
@@ -154,3 +161,18 @@ def test_nor_does_a_default_type_of_the_gpu():
         assert (torch.ones(2) / 3 + torch.arange(2)).tolist() == [1 / 3, 1 / 3 + 1]
     finally:
         torch.set_default_tensor_type(torch.FloatTensor)
+
+
+def test_lu_without_pivoting():
+    a = torch.randn(2, 3, 4) + 4 * torch.eye(3, 4)
+    _, lower, upper = torch.linalg.lu(a.cuda(), pivot=False)
+    torch.testing.assert_close((lower @ upper).cpu(), a)
+    assert torch.linalg.lu_factor_ex(torch.ones(2, 2).cuda(), pivot=False).info.item() == 2
+
+
+@pytest.mark.parametrize("pivot", [False, True])
+def test_a_check_that_follows_a_launch_reads_real_values(pivot):
+    with pytest.raises(RuntimeError, match=r"U\[2,2\] is zero"):
+        torch.linalg.lu_factor_ex(torch.ones(2, 2).cuda(), pivot=pivot, check_errors=True)
+    with pytest.raises(torch.linalg.LinAlgError, match="singular"):
+        torch.linalg.solve(torch.ones(2, 2).cuda(), torch.ones(2).cuda())

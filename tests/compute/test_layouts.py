@@ -51,7 +51,8 @@ def test_an_embedding_learns_from_sparse_gradients(same_as_cpu):
 def test_nested_tensors(same_as_cpu, layout):
     def compute(a, b, weight):
         nested = torch.nested.nested_tensor([a, b], layout=layout)
-        nested = functional.layer_norm(functional.linear(nested, weight), [4]).softmax(-1)
+        nested = functional.layer_norm(functional.linear(nested, weight), [4], *weight[:2])
+        nested = nested.softmax(-1)
         return (nested * 2 + nested).to_padded_tensor(0.0)
 
     same_as_cpu(compute, torch.randn(2, 4), torch.randn(3, 4), torch.randn(4, 4))

@@ -3,6 +3,8 @@
 operators.py   stands in front of each CUDA operator, and decides what is left to compute
 values.py      computes that, and writes it into the device's memory
 twins.py       what to compute it with; attention.py and others have those of CUDA-only operators
+shapes.py      the same where the twin decides a result's shape: nonzero, sparse tensors
+detours.py     calls that the real operator cannot take as they are
 randomness.py  random numbers that follow the device's generator
 scalars.py     Python's numbers as operands
 launchers.py   stands in front of Triton's kernels, Inductor's among them, which ttir*.py run
@@ -31,9 +33,18 @@ def install() -> None:
             f"and this is {torch.__version__}".encode()
         )
     elif torch.backends.cuda.is_built():
-        from . import launchers, operators
+        from . import hooks, launchers, operators
 
-        for name in "attention", "convolution", "normalization", "products", "recurrent":
+        for name in (
+            "attention",
+            "conventions",
+            "convolution",
+            "normalization",
+            "products",
+            "recurrent",
+        ):
             importlib.import_module(f".{name}", __name__)  # which registers its twins
         operators.install()
+        # Its operators have code for the CPU too, from the same authors.
+        hooks.when_imported({"torchvision": lambda _: operators.install("torchvision")})
         launchers.install()

@@ -81,3 +81,20 @@ def fused_sgd(*lists: list[Tensor], **options: Any) -> None:
     for narrow, values in zip(lists, wide):
         for target, value in zip(narrow, values):
             target.copy_(value)
+
+
+@twin("linalg_lu_factor_ex", "linalg_lu_factor_ex.out")
+def lu_factor(a: Tensor, *, pivot: bool = True, check_errors: bool = False, **outs: Tensor) -> Any:
+    """Only CUDA can do without pivoting."""
+    if pivot:
+        return aten.linalg_lu_factor_ex(a, check_errors=check_errors)
+    lu, steps = a.clone(), min(a.shape[-2:])
+    for at in range(steps):
+        column, row = lu[..., at + 1 :, at, None], lu[..., at, None, at:]
+        column.div_(row[..., :1]).nan_to_num_(0, torch.inf, -torch.inf)
+        lu[..., at + 1 :, at + 1 :] -= column * row[..., 1:]
+    has_zero, where = (lu.diagonal(0, -2, -1) == 0).max(-1)
+    info = (has_zero * (where + 1)).int()
+    if check_errors:
+        aten._linalg_check_errors(info, "torch.linalg.lu_factor_ex", is_matrix=a.dim() == 2)
+    return lu, torch.arange(1, steps + 1, device="cpu").expand(*a.shape[:-2], steps), info

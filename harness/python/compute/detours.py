@@ -24,10 +24,9 @@ def number_on_device(sibling: str, at: int, _: Any, /, *args: Any, **kwargs: Any
 
 def nonzero_into(real: Callable[..., Tensor], x: Tensor, *, out: Tensor) -> Any:
     """A guess of the count would resize an `out` that is right, with a warning."""
-    if not out.numel():
-        return real(x, out=out)
-    found = aten.nonzero.out(x, out=out.new_empty(0))
-    return aten._resize_output_(out, found.shape, out.device).copy_(found)
+    if out.numel() and (found := aten.nonzero.out(x, out=out.new_empty(0))).shape == out.shape:
+        return out.copy_(found)
+    return real(x, out=out)
 
 
 # Each takes the real operator, and then its arguments.

@@ -12,6 +12,7 @@ from typing import Any, Callable, NamedTuple, TypeVar
 
 import torch
 
+CPU = torch.device("cpu")
 VENDOR = int(torch.version.hip is not None)  # enum world_vendor
 Result = TypeVar("Result")
 RANGE = ctypes.c_void_p, ctypes.c_size_t
@@ -84,11 +85,11 @@ class Place(NamedTuple):
     def view(self) -> torch.Tensor:
         """The same bytes as a tensor of the CPU."""
         if not self.extent:
-            return torch.empty_strided(self.shape, self.strides, dtype=self.dtype)
+            return torch.empty_strided(self.shape, self.strides, dtype=self.dtype, device=CPU)
         host = core.compute_bytes(self.address, self.extent)
         if not host:
             raise NotImplementedError("a tensor's memory has been freed")
-        view = torch.empty(0, dtype=self.dtype)
+        view = torch.empty(0, dtype=self.dtype, device=CPU)
         view.set_(host_storage(host, self.extent), self.offset, self.shape, self.strides)
         view = view.conj() if self.is_conj else view
         return view._neg_view() if self.is_neg else view

@@ -15,7 +15,7 @@ from typing import Any
 
 import torch
 
-from . import conventions, randomness, scalars  # noqa: F401
+from . import randomness, scalars
 from .detours import DETOURS
 from .device import Claim, Place, core
 from .shapes import Reshaping, follows_from_guess, is_dense

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import re
 import types
@@ -11,10 +12,9 @@ from typing import Any, Callable
 import torch
 
 from . import findings
-from .device import Place, core, fixed, in_turn
+from .device import CPU, Place, core, fixed, in_turn
 from .twins import TWINS
 
-CPU = torch.device("cpu")
 WIDER = {
     torch.float16: torch.float32,
     torch.bfloat16: torch.float32,
@@ -26,7 +26,7 @@ NARROW = re.compile("half|bfloat16|float8|low precision|mixed dtype", re.IGNOREC
 
 # No autograd, autocast, mode or transform of the program's may see the CPU's operators.
 DispatchKeySet, DispatchKey = torch._C.DispatchKeySet, torch._C.DispatchKey
-unobserved = functools.partial(
+below_modes = functools.partial(
     torch._C._ForceDispatchKeyGuard,
     DispatchKeySet(DispatchKey.BackendSelect),
     DispatchKeySet(DispatchKey.AutocastCPU)
@@ -36,6 +36,20 @@ unobserved = functools.partial(
     .add(DispatchKey.AutogradNestedTensor)
     .add(DispatchKey.ADInplaceOrView),
 )
+
+
+@contextlib.contextmanager
+def unprofiled() -> Iterator[None]:
+    torch.autograd._enable_record_function(False)
+    try:
+        with below_modes():
+            yield
+    finally:
+        torch.autograd._enable_record_function(True)
+
+
+def unobserved() -> Any:
+    return unprofiled() if torch.autograd._profiler_enabled() else below_modes()
 
 
 def mapped(function: Callable[[Any], Any], value: Any) -> Any:

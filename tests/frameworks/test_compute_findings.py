@@ -67,6 +67,7 @@ FOUND = {
     "torch.empty(8)[::2].copy_(quotient().double())": QUOTIENT,
     "ones().float().mul(quotient()[0]).cpu()": QUOTIENT,
     "w = ones().float().requires_grad_(); (w * quotient()).sum().backward(); w.grad.cpu()": QUOTIENT,
+    "torch.rand(1 << 39, device=0)[0].item()": r"kernel aten::rand .*the host's memory\)",
 }
 
 # Each gives four twos.
@@ -79,6 +80,7 @@ CLEAN = [
     "x = ones(); quotient(); x + 1",
     "x = quotient(); x[:2] = 2; x[:2].repeat(2)",
     "x = ones(); torch.cuda._sleep(9); x + 1",
+    "ballast = torch.rand(1 << 39, device=0); ones() + 1",
 ]
 
 
@@ -86,7 +88,7 @@ CLEAN = [
 def cases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("findings")
     (folder / "program.py").write_text(PROGRAM)
-    shared = {"gpu": "h100", "compute": True, "setup": "from program import *"}
+    shared = {"gpu": "h100:memory=3TiB", "compute": True, "setup": "from program import *"}
     steps = [{"python": code + "; None"} for code in FOUND]
     steps += [{"python": code, "returns": [2] * 4} for code in CLEAN]
     texts = [json.dumps({"name": f"c{n}", "steps": [s], **shared}) for n, s in enumerate(steps)]

@@ -8,6 +8,7 @@ detours.py     calls that the real operator cannot take as they are
 randomness.py  random numbers that follow the device's generator
 scalars.py     Python's numbers as operands
 launchers.py   stands in front of Triton's kernels, Inductor's among them, which ttir*.py run
+host.py        refuses results for which the host has no room
 hooks.py       ways into other modules
 findings.py    names what was not computed
 device.py      the model's side: memory, what of it is known, and streams

@@ -11,7 +11,7 @@ from typing import Any, Callable
 
 import torch
 
-from . import findings
+from . import findings, host
 from .device import CPU, Place, core, fixed, in_turn
 from .twins import TWINS
 
@@ -158,6 +158,7 @@ class Job:
         self.unwritten: list[Place] = []
         with unobserved(), torch._C.DisableTorchFunction():
             try:
+                host.check_room(self.written + self.targets)
                 args, kwargs = mapped(viewed, (self.args, self.kwargs))
                 values = list(leaves(computed(self.twin, args, kwargs, self.keys)))
                 for index, (target, value) in enumerate(zip(self.targets, values)):

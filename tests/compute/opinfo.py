@@ -2,11 +2,11 @@
 
     gpufault run --compute --allow skipped-kernel -- python opinfo.py [CHECK...] [--dtype T] [-k RE]
 
-An operator gets the worst verdict of its samples. Only `match` counts towards the targets.
+An operator gets the last of these verdicts that any of its samples has.
 
-match       every result is known, and close to the CPU's
 undefined   the CPU gives no answer to compare: the result is uninitialised, the CPU drew random
             numbers for it, or the CPU refuses the call. It is known, and has the CPU's shape if any
+match       every result is known, and close to the CPU's
 finding     a result is marked as not computed, so reading it fails the run
 error       only the GPU raises
 wrong       a result is known and differs: the silent failure that there must never be
@@ -26,7 +26,7 @@ from torch.testing._internal import common_methods_invocations as database
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
 
-VERDICTS = ["match", "undefined", "finding", "error", "wrong"]
+VERDICTS = ["undefined", "match", "finding", "error", "wrong"]
 UNINITIALISED = re.compile(r"(new_)?empty")
 ELEMENTWISE = database.UnaryUfuncInfo, database.BinaryUfuncInfo
 TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.complex32: 1e-2}
@@ -114,8 +114,8 @@ def lazy(tensor):
     return tensor.neg()._neg_view() if tensor.is_floating_point() else tensor
 
 
-def laid_out(change):
-    return lambda op, args, kwargs: op(*map(change, args), **kwargs)
+def laid_out(change, check=forward):
+    return lambda op, args, kwargs: check(op, [*map(change, args)], kwargs)
 
 
 def deterministic(op, args, kwargs):
@@ -152,6 +152,7 @@ CHECKS = {
     "backward": (backward, lambda op: op.supports_autograd),
     "twice": (twice, lambda op: op.supports_autograd and op.supports_gradgrad),
     "in-place": (in_place, lambda op: op.inplace_variant),
+    "strided-in-place": (laid_out(spread, in_place), lambda op: op.inplace_variant),
     "out": (into(lambda result, _: result.new_empty(0)), lambda op: op.supports_out),
     "strided-out": (
         into(lambda result, _: spread(torch.zeros_like(result))),
@@ -199,6 +200,9 @@ def difference(found, expected, dtype, values=True):
                 assert not values or ours == theirs or (ours != ours and theirs != theirs)
             elif len(expected) == 3 and ours.dim() == 1 and theirs.shape == (0,):
                 pass  # Outside training only CUDA's batch norm gives its statistics.
+            elif len(expected) > 2 and dtype.itemsize == 2 and ours.dtype == torch.float32:
+                # CUDA's norms keep their statistics in float.
+                assert not values or not difference(ours, theirs.float(), dtype)
             elif values:
                 inexact = theirs.is_floating_point() or theirs.is_complex()
                 slack = tolerance * inexact
@@ -265,7 +269,8 @@ def worst(verdicts):
 def verdict(op, name, dtype=torch.float32, source="cuda", limit=None):
     """The worst over an operator's samples, or None if the check is not for it."""
     if name == "errors":
-        return worst(refusals(op)) if op.error_inputs_func else None
+        is_broken = any(getattr(each, "test_name", "") == "test_errors" for each in op.decorators)
+        return worst(refusals(op)) if op.error_inputs_func and not is_broken else None
     check, applies = CHECKS[name]
     needs_grad = check in (backward, twice)
     types = op.supported_backward_dtypes("cuda") if needs_grad else op.supported_dtypes("cuda")
@@ -292,18 +297,20 @@ def survey(ops, name, **options):
             found[outcome[0]].append(op.full_name)
             if outcome[0] != "match":
                 print(f"  {outcome[0]:9} {op.full_name}: {outcome[1]}", flush=True)
-    print(name, *options.values(), {each: len(found[each]) for each in VERDICTS}, flush=True)
+    print(
+        name, *options.values(), {each: len(found.get(each, ())) for each in VERDICTS}, flush=True
+    )
     return found
 
 
 class Module:
     """A ModuleInfo as an operator, whose inputs are the module's state and then its own."""
 
-    supports_autograd = supports_gradgrad = True
-
     def __init__(self, info, is_training):
         self.info, self.is_training = info, is_training
         self.name = self.full_name = info.name + ".train" * is_training
+        # cuDNN refuses to go back through an RNN that is not training.
+        self.supports_autograd = is_training or not issubclass(info.module_cls, torch.nn.RNNBase)
 
     def supported_dtypes(self, device):
         return self.info.supported_dtypes(device)
@@ -324,7 +331,7 @@ class Module:
         return torch.func.functional_call(module, state, tuple(args), kwargs), state
 
 
-def operators(kind):
+def operators(kind=None):
     if kind == "modules":
         from torch.testing._internal.common_modules import module_db
 

@@ -29,7 +29,7 @@ def with_gradient(function):
         lambda x: x.unique_consecutive(return_counts=True),
         lambda x: x.view(4, 2).unique(dim=0),
         lambda x: x.repeat_interleave(x),
-        lambda x: x.float().histc(3),
+        lambda x: (x if x.is_cuda else x.float()).histc(3).long(),
         lambda x: torch.nonzero(x, out=x.new_empty(0)),
         lambda x: torch.masked_select(x, x > 1, out=x.new_empty(0)),
         lambda x: torch.matrix_exp(x.view(2, 2, 2) / 3),
@@ -176,3 +176,12 @@ def test_a_check_that_follows_a_launch_reads_real_values(pivot):
         torch.linalg.lu_factor_ex(torch.ones(2, 2).cuda(), pivot=pivot, check_errors=True)
     with pytest.raises(torch.linalg.LinAlgError, match="singular"):
         torch.linalg.solve(torch.ones(2, 2).cuda(), torch.ones(2).cuda())
+
+
+def test_torchvisions_operators(same_as_cpu):
+    ops = pytest.importorskip("torchvision").ops
+    corners = torch.rand(9, 2) * 4
+    boxes = torch.cat([corners, corners + 3], 1)
+    same_as_cpu(lambda *args: ops.nms(*args, 0.3), boxes, torch.rand(9))
+    align = with_gradient(lambda x, boxes: ops.roi_align(x, [boxes], 2))
+    same_as_cpu(align, torch.randn(1, 2, 8, 8), boxes)

@@ -36,6 +36,11 @@ def test_sparse_tensors(same_as_cpu, layout, function):
     same_as_cpu(compute, holes(), holes())
 
 
+def test_a_sparse_solver_fills_a_dense_result(same_as_cpu):
+    matrix = (holes().triu() + 5 * torch.eye(4)).to_sparse_csr()
+    same_as_cpu(lambda *args: torch.triangular_solve(*args)[0], holes(), matrix)
+
+
 def test_an_embedding_learns_from_sparse_gradients(same_as_cpu):
     def train(weight, indices):
         optimizer = torch.optim.SparseAdam([weight.requires_grad_()], lr=0.1)

@@ -98,3 +98,22 @@ def lu_factor(a: Tensor, *, pivot: bool = True, check_errors: bool = False, **ou
     if check_errors:
         aten._linalg_check_errors(info, "torch.linalg.lu_factor_ex", is_matrix=a.dim() == 2)
     return lu, torch.arange(1, steps + 1, device="cpu").expand(*a.shape[:-2], steps), info
+
+
+@twin("histc", "histc.out")
+def histogram(x: Tensor, *args: Any, out: Any = None) -> Tensor:
+    """Only CUDA takes integers, as in routing tokens to experts."""
+    return aten.histc(x if x.is_floating_point() else x.double(), *args)
+
+
+@twin("abs.out")
+def absolute(x: Tensor, *, out: Tensor) -> Tensor:
+    return x if x.dtype is torch.bool else torch.abs(x, out=out)
+
+
+@twin("nansum", "nansum.out")
+def sum_of_numbers(x: Tensor, *args: Any, dtype: Any = None, out: Any = None) -> Tensor:
+    dtype = dtype if out is None else out.dtype
+    if x.is_complex():
+        return aten.sum.dim_IntList(x.masked_fill(x.isnan(), 0), *args or [None], dtype=dtype)
+    return aten.nansum(x, *args, dtype=dtype)

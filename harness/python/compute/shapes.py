@@ -52,6 +52,10 @@ class Reshaping(Job):
         self.targets = list(map(placed, leaves(result)))
         given = [*leaves([*args, *kwargs.values()]), *leaves(result)]
         device = next((each.device for each in given if getattr(each, "is_cuda", False)), None)
+        if not self.has_guessed and torch.cuda.is_current_stream_capturing():
+            findings.failed(self.name, NotImplementedError("with such tensors in a graph"))
+            core.compute_report()
+            return result
         is_known = all(map(Place.is_known, self.read))
         if not is_known:
             core.compute_report()
@@ -65,7 +69,7 @@ class Reshaping(Job):
         with unobserved():
             host_args, host_kwargs = mapped(on_host, (args, kwargs))
             outs = {key: host_kwargs[key] for key in self.keys if type(key) is str}
-            host_kwargs |= mapped(lambda out: out.new_empty(0) if is_dense(out) else out, outs)
+            host_kwargs |= mapped(torch.clone, outs)  # which the twin may resize
             try:
                 values = computed(self.twin, host_args, host_kwargs, self.keys)
             except Exception as error:

@@ -1,0 +1,17 @@
+"""A fixed sample of PyTorch's OpInfo database. slow/test_whole_opinfo.py has all of it."""
+
+import random
+
+import pytest
+
+pytest.importorskip("expecttest")
+import opinfo
+
+COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]
+
+
+@pytest.mark.parametrize("check", ["forward", "backward", "out", "strided"])
+def test_operators_match_the_cpu(check):
+    found = opinfo.survey(random.Random(check).sample(COMPUTED, 25), check, limit=2)
+    assert found["match"]
+    assert set(found) <= {"match", "undefined"}

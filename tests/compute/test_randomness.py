@@ -113,3 +113,15 @@ def test_each_replay_draws_anew_and_a_seed_repeats_them(is_default):
 
     assert len({*draws(1), *draws(2)}) == 18
     assert draws(1) == draws(1)
+
+
+@pytest.mark.skipif(torch.__version__ < "2.11", reason="this release hides a capture's offset")
+def test_a_replay_draws_what_its_operators_would():
+    def step():
+        return F.dropout(torch.randn(9, device="cuda")) + torch.randperm(9, device="cuda")
+
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        result = step()
+    expected = [step().tolist() for _ in range(2)]
+    torch.manual_seed(0)
+    assert [graph.replay() or result.tolist() for _ in range(2)] == expected

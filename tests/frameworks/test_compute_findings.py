@@ -52,6 +52,8 @@ FOUND = {
     "x = ones(); in_thread(lambda: launch(x.add_(1))); x.sum().item()": KERNEL,
     "x = double(ones()); replayed(lambda: x + 1).cpu()": CUSTOM,
     "quotient().cpu()": QUOTIENT,
+    "x, two = ones(16, 16).to(torch.float8_e4m3fn), ones(1) * 2.0; "
+    "torch._scaled_mm(x, x.T, two, two, None, two).float().cpu()": r"kernel aten::_scaled_mm.*",
     "quotient().nonzero()": QUOTIENT,
     "ones()[quotient() > 0]": QUOTIENT,
     "torch.equal(quotient(), ones())": QUOTIENT,

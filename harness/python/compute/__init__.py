@@ -34,7 +34,7 @@ def install() -> None:
             f"and this is {torch.__version__}".encode()
         )
     elif torch.backends.cuda.is_built():
-        from . import hooks, launchers, operators
+        from . import hooks, launchers, operators, randomness
 
         for name in (
             "attention",
@@ -49,3 +49,4 @@ def install() -> None:
         # Its operators have code for the CPU too, from the same authors.
         hooks.when_imported({"torchvision": lambda _: operators.install("torchvision")})
         launchers.install()
+        randomness.install()

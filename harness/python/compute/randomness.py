@@ -7,6 +7,7 @@ import contextlib
 import functools
 import itertools
 import threading
+import weakref
 from collections.abc import Iterator
 from typing import Any, Callable
 
@@ -24,6 +25,7 @@ STEP, SPREAD, HIGH_SPREAD = 4, 0x9E3779B9, 0x6A09E667
 # No other thread may draw between the reading of an offset and the operator that advances it.
 locks: dict[int, Any] = collections.defaultdict(threading.RLock)
 captured_draws = itertools.count()
+capture: dict[torch.Generator, weakref.WeakSet[CapturedDraw]] = {}  # the one in progress
 
 
 def generator_at(seed: int, offset: int) -> torch.Generator:
@@ -32,24 +34,64 @@ def generator_at(seed: int, offset: int) -> torch.Generator:
     return torch.Generator().manual_seed(mixed % 2**32)
 
 
-def next_draw(source: torch.Generator) -> Callable[[], tuple[int, int]] | None:
-    """What gives its seed and offset, unless it is captured."""
-    with contextlib.suppress(RuntimeError):
-        state = source.initial_seed(), source.get_offset()
-        return lambda: state
-    return None
+def state_of(source: torch.Generator) -> tuple[int, int]:
+    return source.initial_seed(), source.get_offset()
 
 
-def captured_draw(source: torch.Generator) -> Callable[[], tuple[int, int]]:
-    """Likewise for one that has just been captured. Any earlier, asking would allocate memory."""
-    # Each replay advances the source before it starts. Its draws differ by their place in the graph.
-    shared = source.graphsafe_get_state()
+class CapturedDraw:
+    """At each replay it is as far beyond the generator's offset as it was in the capture."""
+
+    def __init__(self, source: torch.Generator) -> None:
+        self.source = source.graphsafe_get_state()
+        self.starts: collections.deque[tuple[int, int]] = collections.deque()  # of queued replays
+        self.number, self.place = next(captured_draws), None
+        with contextlib.suppress(RuntimeError), unobserved():  # PyTorch 2.9 will not say.
+            # Before a capture's first draw, asking would allocate memory.
+            self.place = int(source.get_state().view(torch.int64)[1]) if source in capture else 0
+        capture.setdefault(source, weakref.WeakSet()).add(self)
+
+    def __call__(self) -> tuple[int, int]:
+        if self.starts and self.place is not None:
+            seed, offset = self.starts.popleft()
+            return seed, offset + self.place
+        # These are new numbers too, though not those that the program would get without a graph.
+        state = self.starts.popleft() if self.starts else state_of(self.source)
+        return hash((*state, self.number if self.place is None else self.place)) % 2**64, 0
+
+
+def next_draw(source: torch.Generator) -> Callable[[], tuple[int, int]]:
+    """What gives its seed and offset."""
     try:
-        with unobserved():
-            place = int(source.get_state().view(torch.int64)[1])
-    except RuntimeError:  # in PyTorch 2.9
-        place = next(captured_draws)
-    return lambda: (hash((shared.initial_seed(), shared.get_offset(), place)) % 2**64, 0)
+        state = state_of(source)
+    except RuntimeError:
+        return CapturedDraw(source)
+    return lambda: state
+
+
+def install() -> None:
+    """A replay passes the generators' states to its kernels in memory that Python cannot reach."""
+    kind: Any = torch.cuda.CUDAGraph
+    real_end, real_replay = kind.capture_end, kind.replay
+    draws: Any = weakref.WeakKeyDictionary()
+
+    @functools.wraps(real_end)
+    def capture_end(graph: Any) -> None:
+        draws[graph] = [draw for each in capture.values() for draw in each]
+        capture.clear()
+        real_end(graph)
+
+    @functools.wraps(real_replay)
+    def replay(graph: Any) -> None:
+        for draw in draws.get(graph, ()):
+            draw.starts.append(aside(state_of, draw.source))
+        try:
+            real_replay(graph)
+        except RuntimeError:
+            for draw in draws.get(graph, ()):
+                draw.starts.clear()
+            raise
+
+    kind.capture_end, kind.replay = capture_end, replay
 
 
 @functools.cache
@@ -87,9 +129,8 @@ def seeded(overload: Any, function: Twin, args: Any, kwargs: dict[str, Any]) -> 
         return function(*args[:at], **kwargs | {"generator": generator_at(*aside(philox))})
 
     with locks[source.device.index or 0]:
-        before = aside(next_draw, source)
+        philox = aside(next_draw, source)
         yield draw
-        philox = before or aside(captured_draw, source)
 
 
 @twin("native_dropout")

@@ -84,7 +84,9 @@ def test_autocast_trains_with_the_gpus_types(dtype):
     with torch.autocast("cuda", dtype):
         found = step(x.cuda())
     assert [each.dtype for each in found[:3]] == [dtype, torch.float32, torch.float32]
-    torch.testing.assert_close([each.float().cpu() for each in found], expected, atol=0.08, rtol=0.02)
+    torch.testing.assert_close(
+        [each.float().cpu() for each in found], expected, atol=0.08, rtol=0.02
+    )
 
 
 def small_integers(*shape, dtype=FP8):
@@ -157,7 +159,11 @@ def test_grouped_products():
 
 
 def test_groups_can_divide_the_sum():
-    a, b, scales = small_integers(16, 48), small_integers(32, 48).T, (powers_of_two(2, 16), powers_of_two(2, 32))
+    a, b, scales = (
+        small_integers(16, 48),
+        small_integers(32, 48).T,
+        (powers_of_two(2, 16), powers_of_two(2, 32)),
+    )
     parts = zip(a.double().split([16, 32], 1), b.double().split([16, 32]), *scales)
     exact = torch.stack([x @ y * row[:, None] * column for x, y, row, column in parts])
     options = {"offs": torch.tensor([16, 48]).int().cuda(), "out_dtype": torch.bfloat16}

@@ -49,7 +49,8 @@ class Rows(NamedTuple):
 class Attention:
     """Its tensors are [batch, head, position, feature]."""
 
-    def __init__(self, q: Tensor, k: Tensor, v: Tensor, bias: Any, rows: Rows, p: float, scale: Any):
+    def __init__(self, inputs: list[Tensor], bias: Any, rows: Rows, p: float, scale: Any) -> None:
+        q, k, v = inputs
         refuse(boolean_bias=bias is not None and not bias.is_floating_point())
         refuse(used_keys_of_a_batch=rows.keys_used is not None and rows.key_starts is None)
         self.key_heads, self.value_heads = k.size(1), v.size(1)
@@ -98,8 +99,9 @@ class Attention:
             out = ((scores - sums[..., None]).exp() * self.kept(philox)) @ self.v.float()
         return out, sums
 
-    def backward(self, grad: Tensor, out: Tensor, sums: Tensor, philox: Any, of_bias: bool) -> Any:
+    def backward(self, outputs: list[Tensor], sums: Tensor, philox: Any, of_bias: bool) -> Any:
         """Ring attention passes the output and logsumexp of more keys than these."""
+        grad, out = outputs
         if self.is_fused and not of_bias:
             tensors = grad, self.q, self.k, self.v, out.contiguous(), sums
             dq, dk, dv = aten._scaled_dot_product_flash_attention_for_cpu_backward(
@@ -142,8 +144,10 @@ def flash(*args: Any, scale: Any = None, philox: Any = (0, 0), **options: Any) -
     q, k, v, query_starts, key_starts, _, _, p, is_causal, debug_mask = args
     refuse(return_debug_mask=debug_mask)
     options.pop("num_splits", None)  # which only divides the work
-    rows = flash_rows(is_causal, query_starts, key_starts, options.pop("seqused_k", None), **options)
-    attention = Attention(*heads_first(q, k, v), None, rows, p, scale)
+    rows = flash_rows(
+        is_causal, query_starts, key_starts, options.pop("seqused_k", None), **options
+    )
+    attention = Attention(heads_first(q, k, v), None, rows, p, scale)
     out, sums = attention.forward(philox)
     if attention.bias is not None:  # This backend marks a query that sees no key.
         sums = sums.masked_fill(attention.bias.isneginf().all(-1), math.inf)
@@ -161,9 +165,9 @@ def flash_into(out: Tensor, *args: Any, **options: Any) -> Any:
 def flash_backward(*args: Any, scale: Any = None, **window: Any) -> Any:
     grad, q, k, v, out, sums, query_starts, key_starts, _, _, p, is_causal, state, _ = args
     rows = flash_rows(is_causal, query_starts, key_starts, **window)
-    attention = Attention(*heads_first(q, k, v), None, rows, p, scale)
+    attention = Attention(heads_first(q, k, v), None, rows, p, scale)
     sums = sums if q.dim() == 4 else sums[None]
-    grads = attention.backward(*heads_first(grad, out), sums, state.view(torch.int64), False)
+    grads = attention.backward(heads_first(grad, out), sums, state.view(torch.int64), False)
     return laid_out_as(q, *grads[:3])
 
 
@@ -183,12 +187,16 @@ def padded_index(rows: Rows, queries: int) -> Any:
 
 @twin("_efficient_attention_forward")
 def efficient(
-    *args: Any, scale: Any = None, seqlen_k: Any = None, window_size: Any = None, philox: Any = (0, 0)
+    *args: Any,
+    scale: Any = None,
+    seqlen_k: Any = None,
+    window_size: Any = None,
+    philox: Any = (0, 0),
 ) -> Any:
     q, k, v, bias, query_starts, key_starts, _, _, p, mask_type = args[:10]
     refuse(bias_of_packed_sequences=bias is not None and query_starts is not None)
     rows = efficient_rows(mask_type, window_size, query_starts, key_starts, seqlen_k)
-    out, sums = Attention(*heads_first(q, k, v), bias, rows, p, scale).forward(philox)
+    out, sums = Attention(heads_first(q, k, v), bias, rows, p, scale).forward(philox)
 
     def pad(padded: Tensor) -> None:
         if padded.fill_(math.inf).numel():
@@ -205,26 +213,26 @@ def efficient_backward(*args: Any, scale: Any = None, window_size: Any = None, *
     rows = efficient_rows(mask_type, window_size, query_starts, key_starts)
     sums = padded[padded_index(rows, q.size(1))]
     sums = sums if query_starts is None else sums.mT
-    attention = Attention(*heads_first(q, k, v), bias, rows, p, scale)
-    *grads, scores = attention.backward(*heads_first(grad, out), sums, philox, of_bias)
+    attention = Attention(heads_first(q, k, v), bias, rows, p, scale)
+    *grads, scores = attention.backward(heads_first(grad, out), sums, philox, of_bias)
     return *laid_out_as(q, *grads), scores
 
 
 def cudnn_attention(q: Tensor, k: Tensor, v: Tensor, bias: Any, starts: Any, *rest: Any) -> Any:
     p, is_causal, scale = rest
     if q.dim() == 4:
-        return Attention(q, k, v, bias, Rows(None, 0 if is_causal else None, False), p, scale)
+        return Attention([q, k, v], bias, Rows(None, 0 if is_causal else None, False), p, scale)
     refuse(bias_of_packed_sequences=bias is not None)
     refuse(keys_without_offsets=starts[1] is None)
     refuse(causal_mask_of_unequal_sequences=is_causal and not torch.equal(*starts))
     rows = Rows(None, 0 if is_causal else None, False, *starts)
-    return Attention(*heads_first(q, k, v), None, rows, p, scale)
+    return Attention(heads_first(q, k, v), None, rows, p, scale)
 
 
 @twin("_cudnn_attention_forward")
 def cudnn(*args: Any, scale: Any = None, philox: Any = (0, 0), **paging: Any) -> Any:
     q, k, v, bias, *starts = args[:6]
-    p, is_causal, debug_mask = *args[9:], *(0.0, False, False)[len(args) - 9 :]
+    p, is_causal, debug_mask = args[9:] + (0.0, False, False)[len(args) - 9 :]
     refuse(return_debug_mask=debug_mask, **{name: x is not None for name, x in paging.items()})
     out, sums = cudnn_attention(q, k, v, bias, starts, p, is_causal, scale).forward(philox)
 
@@ -250,5 +258,7 @@ def cudnn_backward(*args: Any, scale: Any = None) -> Any:
     attention = cudnn_attention(q, k, v, bias, starts, p, is_causal, scale)
     sums = sums.reshape(attention.shape[:3])
     if q.dim() == 4:
-        return attention.backward(grad, out, sums, (seed, offset), False)[:3]
-    return laid_out_as(q, *attention.backward(*heads_first(grad, out), sums, (seed, offset), False)[:3])
+        return attention.backward([grad, out], sums, (seed, offset), False)[:3]
+    return laid_out_as(
+        q, *attention.backward(heads_first(grad, out), sums, (seed, offset), False)[:3]
+    )

@@ -77,7 +77,9 @@ def backward_reduce(grad: Tensor, x: Tensor, mean: Tensor, inverse: Tensor, *arg
     _, of_input, of_weight, of_bias = args
     total = widened(grad).sum(all_but_channels(x))
     moment = (grad * (widened(x) - by_channel(x, mean)[0])).sum(all_but_channels(x))
-    results = zip((total, moment, moment * inverse, total), (of_input, of_input, of_weight, of_bias))
+    results = zip(
+        (total, moment, moment * inverse, total), (of_input, of_input, of_weight, of_bias)
+    )
     return [result if is_wanted else None for result, is_wanted in results]
 
 
@@ -91,7 +93,9 @@ def backward_element(grad: Tensor, x: Tensor, mean: Tensor, inverse: Tensor, *ar
 
 
 @twin("_fused_rms_norm_backward")
-def rms_norm_backward(grad: Tensor, x: Tensor, shape: list[int], inverse: Tensor, *args: Any) -> Any:
+def rms_norm_backward(
+    grad: Tensor, x: Tensor, shape: list[int], inverse: Tensor, *args: Any
+) -> Any:
     weight, (of_input, of_weight) = args
     inverse = inverse.reshape(*x.shape[: -len(shape)], *[1] * len(shape))
     y, scaled = x * inverse, widened(grad) if weight is None else widened(grad) * weight

@@ -40,7 +40,9 @@ class Network(NamedTuple):
         """Those of one layer's weights. Autocast passes each as a column."""
         rows = GATES[self.mode] * self.hidden_size
         projection = [(-1, self.hidden_size)] * bool(self.projection_size)
-        return [*[(rows, -1)] * 2, *[(rows,)] * 2 * has_biases, *projection] * (1 + self.bidirectional)
+        return [*[(rows, -1)] * 2, *[(rows,)] * 2 * has_biases, *projection] * (
+            1 + self.bidirectional
+        )
 
     def run(self, x: Tensor, weights: list[Tensor], states: list[Tensor], seed: int) -> list[Any]:
         """A layer at a time, since the CPU's own dropout would draw from the global generator."""
@@ -75,7 +77,9 @@ def init_dropout_state(_p: float, _train: bool, seed: int, **_: Any) -> Any:
 
 
 @twin("_cudnn_rnn")
-def rnn(x: Tensor, weights: Any, _stride: int, _buffer: Any, hx: Tensor, cx: Any, *args: Any) -> Any:
+def rnn(
+    x: Tensor, weights: Any, _stride: int, _buffer: Any, hx: Tensor, cx: Any, *args: Any
+) -> Any:
     network, seed = Network(*args), 0
     if network.drops:
         state = seed_in(network.dropout_state)

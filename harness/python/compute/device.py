@@ -127,6 +127,16 @@ def fixed(value: Any) -> Any:
     return value.data.set_(value.clone())  # which keeps the mark of scalars.py
 
 
+def stream_of(ordinal: int) -> tuple[int, int, int]:
+    # current_stream() would switch devices, with calls that the program never made.
+    return VENDOR, ordinal, torch._C._cuda_getCurrentRawStream(ordinal)
+
+
+def is_idle(ordinal: int) -> bool:
+    """Waits for a device's current stream, unless that is captured or has failed."""
+    return bool(core.compute_await(*stream_of(ordinal), False))
+
+
 def in_turn(
     ordinals: Collection[int], job: Callable[[], None], prepare: Callable[[], None] | None = None
 ) -> bool:
@@ -136,8 +146,7 @@ def in_turn(
     is stuck goes on. Any thread may then do it. One stream cannot keep the order of two.
     """
     for ordinal in ordinals:
-        # current_stream() would switch devices, with calls that the program never made.
-        stream = VENDOR, ordinal, torch._C._cuda_getCurrentRawStream(ordinal)
+        stream = stream_of(ordinal)
         if not core.compute_await(*stream, len(ordinals) == 1):
             if prepare:
                 prepare()

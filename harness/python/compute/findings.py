@@ -11,7 +11,7 @@ import traceback
 
 import torch
 
-from .device import VENDOR, Claim, core
+from .device import VENDOR, Claim, Place, core, in_turn
 
 INSTALLED = re.compile(r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/")
 # How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
@@ -67,6 +67,19 @@ def failed(operator: str, failure: Exception) -> None:
     elif why.startswith("Could not run 'aten::"):
         why = "which the CPU lacks"
     core.compute_blame(described(operator, why[:120]))
+
+
+def abandoned(operator: str, written: list[Place]) -> None:
+    """An operator has raised after some of its launches, which would have changed its arguments."""
+    name = described(operator, "which raised")
+
+    def forget() -> None:
+        core.compute_blame(name)
+        for place in written:
+            place.mark(False)
+
+    if written:
+        in_turn({place.ordinal for place in written}, forget)
 
 
 describer = Describer(describe_kernel)

@@ -7,15 +7,17 @@ operator that cannot be computed leaves its launches to its caller, or in the en
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import re
 import threading
 import warnings
+import weakref
 from typing import Any
 
 import torch
 
-from . import randomness, scalars
+from . import findings, randomness, scalars
 from .detours import DETOURS
 from .device import Claim, Place, core
 from .shapes import Reshaping, follows_from_guess, is_dense
@@ -130,13 +132,18 @@ class Operator:
                 call.warn_callers(calls)
             if claim.launches:  # A caller will be computed as a whole.
                 return self.real(keys, *args, **kwargs)
-            calls.append(call)
-            claim.is_open = True
+            depth = len(calls)
             try:
-                return call.run(keys, claim, len(calls) == 1)
-            finally:
-                calls.pop()
-                if not calls:
+                calls.append(call)
+                claim.is_open = True
+                return call.run(keys, claim, not depth)
+            except ctypes.ArgumentError as error:
+                if "RecursionError" in str(error):
+                    raise RecursionError("maximum recursion depth exceeded") from None
+                raise
+            finally:  # It calls nothing, since a KeyboardInterrupt can follow any call.
+                del calls[depth:]
+                if not depth:
                     claim.launches = claim.is_open = claim.has_guessed = False
 
 
@@ -192,6 +199,8 @@ class Call:
                 result = operator.real(keys, *self.args, **self.kwargs)
         except Exception as error:
             if not claim.launches or not follows_from_guess(error, claim, operator.is_dense):
+                if claim.launches and is_outermost:
+                    findings.abandoned(operator.name, places([*self.written().values()]))
                 raise
             refusal = error
         if not claim.launches:
@@ -237,6 +246,9 @@ def may_launch(schema: torch.FunctionSchema) -> bool:
 def install(namespace: str = "aten") -> None:
     library = torch.library.Library(namespace, "IMPL")
     libraries.append(library)  # Its registrations last as long as it does.
+    for reference in weakref.getweakrefs(library):  # That is also after every atexit handler.
+        if isinstance(reference.__callback__, weakref.finalize):
+            reference.__callback__.detach()
     registered = torch._C._dispatch_get_registrations_for_dispatch_key
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # that a kernel is overridden

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from . import findings
-from .device import Claim, Place, core
+from .device import Claim, Place, core, in_turn, is_idle
 from .values import Job, computed, leaves, mapped, placed, unobserved, viewed
 
 # How PyTorch and Thrust pass on the error of a library's call.
@@ -52,9 +52,9 @@ class Reshaping(Job):
         self.targets = list(map(placed, leaves(result)))
         given = [*leaves([*args, *kwargs.values()]), *leaves(result)]
         device = next((each.device for each in given if getattr(each, "is_cuda", False)), None)
-        if not self.has_guessed and torch.cuda.is_current_stream_capturing():
-            findings.failed(self.name, NotImplementedError("with such tensors in a graph"))
-            core.compute_report()
+        if device and not is_idle(device.index):
+            self.failure = NotImplementedError("which a graph cannot compute")
+            in_turn([device.index], self.give_up)
             return result
         is_known = all(map(Place.is_known, self.read))
         if not is_known:

@@ -18,10 +18,10 @@ from torch.nn.parallel import DistributedDataParallel
 rank = other = 0
 
 
-def spawn(jobs: str, backend: str = "nccl", timeout: float = 60, method: str = "fork") -> None:
+def spawn(jobs: str, backend: str = "nccl", timeout: float = 60) -> None:
     with tempfile.TemporaryDirectory() as folder:
         arguments = jobs, backend, timeout, f"file://{folder}/store"
-        torch.multiprocessing.start_processes(work, arguments, 2, start_method=method)
+        torch.multiprocessing.start_processes(work, arguments, 2, start_method="fork")
 
 
 def work(number: int, jobs: str, backend: str, timeout: float, store: str) -> None:
@@ -162,20 +162,6 @@ def runs_ahead() -> None:
     holds(product, [37, 43])
 
 
-def leaves_work() -> None:
-    """Rank 0's interpreter ends while another thread computes what it has put off."""
-    gloo, mine = dist.new_group(backend="gloo"), own()
-    dist.all_reduce(own())
-    if rank == 1:
-        dist.barrier(gloo)
-    dist.all_reduce(mine)
-    for _ in range(2000):
-        mine = mine.cos()
-    if rank == 0:
-        dist.barrier(gloo)
-    raise SystemExit
-
-
 def vanish() -> None:
     dist.all_reduce(own())
     if rank == 1:
@@ -183,13 +169,3 @@ def vanish() -> None:
     dist.all_reduce(mine := own())
     mine += 1
     signal.pause()
-
-
-def foreign() -> None:
-    """Rank 1 adds what a kernel of its own has left."""
-    mine = own()
-    if rank == 1:
-        torch.cuda._compile_kernel("__global__ void own(float *x) {}", "own")(args=[mine])
-    dist.all_reduce(mine)
-    if rank == 0:
-        (mine + 1).tolist()

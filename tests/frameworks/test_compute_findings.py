@@ -40,11 +40,52 @@ def replayed(function):
     return result
 """
 
+STREAMS = """\
+import torch.distributed as dist
+from program import *
+
+def rank(number):
+    torch.cuda.set_device(number)
+    dist.init_process_group("nccl", "file://" + __file__ + ".store", world_size=2, rank=number)
+    dist.all_reduce(x := quotient() if number else ones())
+    x.add_(1).cpu() if number == 0 else torch.cuda.synchronize()
+    dist.destroy_process_group()
+
+def reduced():
+    torch.multiprocessing.start_processes(rank, nprocs=2, start_method="fork")
+
+def sharer(number, queue):
+    if number:
+        queue.put(quotient())
+        queue.join()
+    else:
+        queue.get().add(1).cpu()
+        queue.task_done()
+
+def shared():
+    queue = torch.multiprocessing.get_context("fork").JoinableQueue()
+    torch.multiprocessing.start_processes(sharer, [queue], 2, start_method="fork")
+
+def replayed_after_a_free():
+    x = ones(1 << 20)
+    with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+        x.neg_()
+    del x
+    torch.cuda.empty_cache()
+    graph.replay()
+"""
+
 KERNEL = r"kernel double_all \(program.py:7\)"
 CUSTOM = r"kernel double_all \(extension::double, program.py:7\)"
 QUOTIENT = r"kernel aten::floor_divide \(program.py:18, ZeroDivisionError\)"
 
 FOUND = {
+    "import streams; streams.reduced()": QUOTIENT,
+    "import streams; streams.shared()": QUOTIENT,
+    "import streams; streams.replayed_after_a_free()": r"kernel aten::neg_ .* has been freed\)",
+    "x = ones(2, 2).float(); s = x.to_sparse_csr(); s @ x; replayed(lambda: s @ x).cpu()": (
+        r"kernel aten::.* which a graph cannot compute\)"
+    ),
     "launch(x := ones()); x.cpu()": KERNEL,
     "double(ones()).cpu()": CUSTOM,
     "(double(ones()) + 1).float().sum().item()": CUSTOM,
@@ -90,7 +131,8 @@ CLEAN = [
 def cases(tmp_path_factory):
     folder = tmp_path_factory.mktemp("findings")
     (folder / "program.py").write_text(PROGRAM)
-    shared = {"gpu": "h100:memory=3TiB", "compute": True, "setup": "from program import *"}
+    (folder / "streams.py").write_text(STREAMS)
+    shared = {"gpu": "h100:memory=3TiB:count=2", "compute": True, "setup": "from program import *"}
     steps = [{"python": code + "; None"} for code in FOUND]
     steps += [{"python": code, "returns": [2] * 4} for code in CLEAN]
     texts = [json.dumps({"name": f"c{n}", "steps": [s], **shared}) for n, s in enumerate(steps)]
@@ -103,7 +145,7 @@ def cases(tmp_path_factory):
 @pytest.mark.parametrize("code", FOUND)
 def test_reading_what_follows_from_an_uncomputed_result_is_a_finding(cases, code):
     assert cases[code]["outcome"] == "error"
-    assert re.search(f"skipped-kernel: .* {FOUND[code]} .*; read at s.yaml", cases[code]["message"])
+    assert re.search(f"skipped-kernel: .* {FOUND[code]} .*; read at (s.yaml|streams.py)", cases[code]["message"])
 
 
 @pytest.mark.parametrize("code", CLEAN)

@@ -185,3 +185,11 @@ def test_torchvisions_operators(same_as_cpu):
     same_as_cpu(lambda *args: ops.nms(*args, 0.3), boxes, torch.rand(9))
     align = with_gradient(lambda x, boxes: ops.roi_align(x, [boxes], 2))
     same_as_cpu(align, torch.randn(1, 2, 8, 8), boxes)
+
+
+def test_indices_of_int32_select_the_right_rows():
+    x, index = torch.randn(50, 64), torch.randint(50, (2000,))
+    rows = functional.embedding(index.int().cuda(), x.cuda())
+    assert torch.equal(rows.cpu(), x[index])
+    sums = x.cuda().scatter_add_(0, index.int().cuda()[:, None].expand(-1, 64), rows)
+    torch.testing.assert_close(sums.cpu(), x.index_add(0, index, x[index]))

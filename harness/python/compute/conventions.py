@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
 import torch
@@ -117,3 +118,27 @@ def sum_of_numbers(x: Tensor, *args: Any, dtype: Any = None, out: Any = None) ->
     if x.is_complex():
         return aten.sum.dim_IntList(x.masked_fill(x.isnan(), 0), *args or [None], dtype=dtype)
     return aten.nansum(x, *args, dtype=dtype)
+
+
+def with_long_index(
+    overload: Any, x: Tensor, dim: int, index: Tensor, *args: Any, **more: Any
+) -> Any:
+    """The CPU misreads an expanded index of int32, which CUDA's index_select makes of its own."""
+    if index.dtype is torch.int32:
+        distinct = index[tuple(slice(None if stride else 1) for stride in index.stride())]
+        index = distinct.long().expand(index.shape)
+    return overload(x, dim, index, *args, **more)
+
+
+for name in (
+    "gather",
+    "scatter",
+    "scatter_",
+    "scatter_add",
+    "scatter_add_",
+    "scatter_reduce",
+    "scatter_reduce_",
+):
+    for overload in getattr(aten, name).overloads():
+        function = functools.partial(with_long_index, getattr(getattr(aten, name), overload)._op)
+        twin(f"{name}.{overload}".removesuffix(".default"))(function)

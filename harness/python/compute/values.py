@@ -87,11 +87,14 @@ def viewed(value: Any) -> Any:
 
 
 def silently(twin: Callable[..., Any], args: Any, kwargs: Any) -> Any:
-    """The real operator has warned already. Python drops a warning from a module named None."""
-    return twin(*args, **kwargs)
+    """The real operator has warned already. Python drops a warning from a module named None.
+
+    Older releases hold a warning back until a binding returns, and this one calls any function.
+    """
+    return torch._C._disabled_torch_function_impl(twin, (), args, kwargs)
 
 
-silently = types.FunctionType(silently.__code__, {"__name__": None})  # noqa: F811
+silently = types.FunctionType(silently.__code__, {"__name__": None, "torch": torch})  # noqa: F811
 
 
 def widened(value: Any) -> Any:

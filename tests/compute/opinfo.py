@@ -26,6 +26,9 @@ from torch.testing._internal import common_methods_invocations as database
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map
 
+# Importing the database forbids this, for the other tests too.
+setattr(torch.backends, "__allow_nonbracketed_mutation_flag", True)
+
 VERDICTS = ["undefined", "match", "finding", "error", "wrong"]
 UNINITIALISED = re.compile(r"(new_)?empty")
 ELEMENTWISE = database.UnaryUfuncInfo, database.BinaryUfuncInfo

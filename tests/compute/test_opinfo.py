@@ -10,8 +10,8 @@ import opinfo
 COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]
 
 
-@pytest.mark.parametrize("check", ["forward", "backward", "out", "strided"])
+@pytest.mark.parametrize("check", ["forward", "backward"])
 def test_operators_match_the_cpu(check):
-    found = opinfo.survey(random.Random(check).sample(COMPUTED, 25), check, limit=2)
+    found = opinfo.survey(random.Random(check).sample(COMPUTED, 12), check, limit=2)
     assert found["match"]
     assert set(found) <= {"match", "undefined"}

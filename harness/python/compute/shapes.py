@@ -56,6 +56,8 @@ class Reshaping(Job):
             self.failure = NotImplementedError("which a graph cannot compute")
             in_turn([device.index], self.give_up)
             return result
+        if not self.has_guessed:  # which has waited already
+            torch.cuda.current_stream(device).synchronize()
         is_known = all(map(Place.is_known, self.read))
         if not is_known:
             core.compute_report()

@@ -58,3 +58,14 @@ steps:
     raises: RuntimeError
   - python: x @ x
     returns: [[2, 2], [2, 2]]
+---
+name: a fault after the real code has read a count is not taken for a wrong guess
+requires: torch
+gpu: h100
+compute: true
+fault: "cudaStreamSynchronize:error=cudaErrorLaunchFailure:when=1"
+setup: import torch
+steps:
+  - python: torch.ones(4, device=0).nonzero()
+    raises: RuntimeError
+    match: launch failure

@@ -257,6 +257,8 @@ def judge(op, check, sample, source, dtype):
 def refusals(op):
     for case in op.error_inputs("cuda"):
         sample = case.sample_input
+        if op.name.startswith("__r") and not isinstance(sample.input, torch.Tensor):
+            continue  # A method with a number for `self`.
         try:
             op(sample.input, *sample.args, **sample.kwargs)
             yield "wrong", f"does not raise {case.error_regex!r}"

@@ -66,7 +66,8 @@ def batch_norm(x: Tensor, *args: Any, **outs: Tensor) -> Any:
 @twin("_embedding_bag", "_embedding_bag_forward_only")
 def embedding_bag(weight: Tensor, indices: Tensor, offsets: Tensor, *args: Any) -> Any:
     """The CPU leaves out whichever of the other results its own backward pass can do without."""
-    _, mode, _, _, has_last, padding = *args, *(False, 0, False, None, False, -1)[len(args) :]
+    defaults: list[Any] = [False, 0, False, None, False, -1]
+    _, mode, _, _, has_last, padding = [*args, *defaults[len(args) :]]
     sums, _, _, largest = aten._embedding_bag(weight, indices, offsets, *args)
     starts = offsets[: len(offsets) - has_last].contiguous()
     bags = torch.bucketize(torch.arange(len(indices), device="cpu"), starts, right=True) - 1

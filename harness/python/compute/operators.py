@@ -20,8 +20,8 @@ import torch
 from . import findings, randomness, scalars
 from .detours import DETOURS
 from .device import Claim, Place, core
-from .shapes import Reshaping, follows_from_guess, is_dense
 from .hooks import untraced
+from .shapes import Reshaping, follows_from_guess, is_dense
 from .twins import TWINS
 from .values import Backup, Job, leaves, places, unobserved
 

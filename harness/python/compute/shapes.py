@@ -1,8 +1,8 @@
 """Calls in which the twin decides what the results look like.
 
-That is so if the real code has read a result of its own kernels, such as the count in `nonzero`, and
-got zeros; and if a tensor is sparse, nested or quantized. The twin's results are then copied to the
-device, into memory from PyTorch's allocator. No graph can capture that.
+That is so if the real code has read a result of its own kernels, such as the count in `nonzero`,
+and got zeros; and if a tensor is sparse, nested or quantized. The twin's results are then copied to
+the device, into memory from PyTorch's allocator. No graph can capture that.
 """
 
 from __future__ import annotations

@@ -104,7 +104,7 @@ def widened(value: Any) -> Any:
 
 
 def computed(twin: Callable[..., Any], args: Any, kwargs: Any, written: Any) -> Any:
-    """Calls a twin. If it refuses a narrow type, it gets wide copies, and `written` their values."""
+    """Calls a twin, again with wide copies if it refuses a narrow type."""
     try:
         return silently(twin, args, kwargs)
     except RuntimeError as error:

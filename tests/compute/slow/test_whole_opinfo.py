@@ -10,6 +10,7 @@ import opinfo
 COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]
 REFUSED = {
     "strided-out": ["native_batch_norm", "_native_batch_norm_legit"],  # by the CUDA code
+    "deterministic": ["scatter_add"],  # by the CUDA code, without dimensions
     "channels-last": ["nn.functional.max_pool3d"],  # by the CPU's, without a batch: a finding
     "errors": ["histogramdd"],  # which CUDA lacks
 }

@@ -200,7 +200,8 @@ int virtual_reserve(enum world_vendor vendor, void **address, size_t size, size_
     if (!address || !size || (size | (uintptr_t)hint) % getpagesize() ||
         alignment & (alignment - 1))
         return STATUS_INVALID_VALUE;
-    struct memory_info *made = calloc(1, sizeof(struct reservation));
+    struct reservation *whole = calloc(1, sizeof *whole);
+    struct memory_info *made = whole ? &whole->info : NULL;
     if (made && (made->base = map_aligned(size, alignment < granule ? granule : alignment, hint))) {
         made->size = size;
         if (tsearch(made, &reservations, allocation_compare)) {
@@ -209,7 +210,7 @@ int virtual_reserve(enum world_vendor vendor, void **address, size_t size, size_
         }
         munmap(made->base, size);
     }
-    free(made);
+    free(whole);
     return STATUS_OUT_OF_MEMORY;
 }
 

@@ -145,7 +145,8 @@ def cases(tmp_path_factory):
 @pytest.mark.parametrize("code", FOUND)
 def test_reading_what_follows_from_an_uncomputed_result_is_a_finding(cases, code):
     assert cases[code]["outcome"] == "error"
-    assert re.search(f"skipped-kernel: .* {FOUND[code]} .*; read at (s.yaml|streams.py)", cases[code]["message"])
+    expected = f"skipped-kernel: .* {FOUND[code]} .*; read at (s.yaml|streams.py)"
+    assert re.search(expected, cases[code]["message"])
 
 
 @pytest.mark.parametrize("code", CLEAN)

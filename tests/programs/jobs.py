@@ -61,7 +61,7 @@ def a_job_that_raises_leaves_nothing_known():
 
 def a_job_waits_behind_a_stuck_stream_and_a_wait_lends_it_the_interpreter():
     class Routine(ctypes.Structure):
-        _fields_ = [(name, c_void_p) for name in "name arguments count perform data size".split()]
+        _fields_ = (("skipped", c_void_p * 3), ("perform", c_void_p), ("data", c_void_p * 2))
 
     end = threading.Event()
     perform = ctypes.CFUNCTYPE(ctypes.c_int, c_void_p)(lambda _: 0 if end.is_set() else 600)

@@ -119,7 +119,7 @@ def aside(function: Callable[..., Result], *args: Any) -> Result:
 
 
 def fixed(value: Any) -> Any:
-    """An argument as later work sees it. A launch copies the CPU's tensors, but not pinned arrays."""
+    """An argument as later work sees it. A launch copies what is not pinned memory."""
     if not isinstance(value, torch.Tensor) or not value.is_cpu:
         return value
     if value.dim() and core.compute_is_allocated(value.data_ptr()):

@@ -44,7 +44,7 @@ def described(what: str, *details: str) -> bytes:
 
 
 def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> None:
-    """Adds to the name of a kernel that no operator has claimed, or empties it if it writes nothing."""
+    """Adds to the name of an unclaimed kernel, or empties it if the kernel writes nothing."""
     kernel = os.fsdecode(name.contents.value)
     is_idle = kernel == "at::cuda::spin_kernel"  # of torch.cuda._sleep
     name.contents.value = b"" if is_idle else described(kernel)

@@ -24,18 +24,18 @@ Function = Callable[..., Any]
 def launch(name: str, source: str, grid: Any, stream: int, arguments: Any, real: Function) -> Any:
     __tracebackhide__ = True
     claim = thread.claim
-    if claim.launches:  # A caller will be computed as a whole, or needs no values.
+    if claim.is_open:  # A caller will be computed as a whole, or needs no values.
         return real()
     from .kernels import Launch
 
     job = Launch(name, source, grid, arguments)
     if not job.is_on(stream):
         return real()
-    was_open, claim.is_open = claim.is_open, True
+    claim.is_open = True
     try:
         result = real()
     finally:
-        launches, claim.launches, claim.is_open = claim.launches, 0, was_open
+        launches, claim.launches, claim.is_open = claim.launches, 0, False
     if launches:
         job.start()
     return result

@@ -18,6 +18,8 @@ from .ttir import BITS, Operation
 
 Function = Callable[..., Any]
 
+SINGLE = {torch.float32}
+
 
 def width(value: Tensor) -> int:
     return 1 if value.dtype is torch.bool else 8 * value.itemsize
@@ -122,6 +124,14 @@ LIBRARY: dict[str, Function] = {
     "scalbn": torch.ldexp,
 }
 
+PTX: dict[str, Function] = {
+    **{name: LIBRARY[name] for name in ("cos", "fma", "rsqrt", "sin", "sqrt", "tanh")},
+    "div": torch.div,
+    "ex2": torch.exp2,
+    "lg2": torch.log2,
+    "rcp": torch.reciprocal,
+}
+
 ELEMENTWISE: dict[str, Function] = {
     **{f"math.{name}": function for name, function in LIBRARY.items()},
     "arith.addf": torch.add,
@@ -204,6 +214,18 @@ def external(op: Operation, *values: Tensor) -> Tensor:
     return function(*torch.broadcast_tensors(*values)).to(op.dtype)
 
 
+def assembly(op: Operation, *values: Tensor) -> Tensor:
+    """Only one instruction of PTX, on its operands in order, as Inductor writes for atan."""
+    text = op.strings[int(op.find(r"'(\d+)'"))].strip()
+    if text.startswith("griddepcontrol"):
+        return torch.zeros(1, dtype=op.dtype)
+    operands = ", *".join(rf"\${at}" for at in range(len(values) + 1))
+    match = re.fullmatch(rf"(\w+)(\.(rn|approx|full|ftz))*\.f32 +{operands};", text)
+    if not match or match[1] not in PTX or {op.dtype, *(x.dtype for x in values)} != SINGLE:
+        raise NotImplementedError(f"it has the assembly {text}")
+    return PTX[match[1]](*values)
+
+
 def clamp(op: Operation, x: Tensor, low: Tensor, high: Tensor) -> Tensor:
     return x.clamp(low, high) if "propagateNan = all" in op.text else x.fmax(low).fmin(high)
 
@@ -246,6 +268,7 @@ DESCRIBED: dict[str, Function] = {
     "tt.reshape": lambda op, x: x.reshape(-1, *op.shape),
     "tt.trans": transposed,
     "tt.extern_elementwise": external,
+    "tt.elementwise_inline_asm": assembly,
     "tt.clampf": clamp,
     "tt.dot": dot,
     "tt.gather": gather,

@@ -78,6 +78,7 @@ FUNCTIONS = {
     "scatter": lambda x: x.new_zeros(7).index_add(0, (x[0] * 9).long() % 7, x[1]),
     "bucketize": lambda x: torch.bucketize(x, torch.linspace(-1, 1, 9, device=x.device)),
     "pool": lambda x: F.max_pool2d(x[None], 3, return_indices=True),
+    "special": lambda x: x.atan() + x.erfc() + x.sigmoid().pow(x) + x % 0.75 + x.abs().log1p(),
     "bfloat16": lambda x: x.bfloat16().clamp(max=1) * 2,
 }
 

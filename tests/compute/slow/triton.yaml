@@ -1,27 +1,4 @@
-name: a kernel that cannot be computed is a finding, which says why
-requires: [torch, triton, gcc]
-gpu: h100
-compute: true
-timeout: 300
-matrix:
-  include:
-    - {code: "assembly[(1,)](x)", why: "assembly .*it uses tt.elementwise_inline_asm"}
-    - {code: "copy[(1,)](ones(8), x, 8)", why: "copy .*it writes out of bounds"}
-    - {code: "copy[(1,)](ones(2), x, 4)", why: "copy .*it reads out of bounds"}
-    - {code: "follow[(1,)](torch.tensor([id(x)]).cuda())", why: "follow .*it writes out of bounds"}
-    - {code: "barrier[(2,)](x.zero_())", why: "barrier .*waits for a later one"}
-    - {code: "y = ones(4); assembly[(1,)](y); copy[(1,)](y, x, 4)", why: "assembly .*inline_asm"}
-    - code: x = torch.cuda.jiterator._create_jit_fn("template <class T> T f(T a) { return a; }")(x)
-      why: f_.*kernel
-    - code: 'x = torch.compile(lambda x: x + 1, options={"cpp_wrapper": True})(x)'
-      why: triton_poi
-xfail: {reason: it is a finding, match: "skipped-kernel: .*${{ matrix.why }}"}
-setup: from triton_cases import *
-steps:
-  - python: x = ones(4)
-  - python: ${{ matrix.code }}
-  - python: x.tolist()
----
+# test_triton_runs.py runs these.
 name: what a kernel writes is known again
 requires: [torch, triton, gcc]
 gpu: h100

@@ -13,7 +13,10 @@ import torch
 
 from .device import VENDOR, Claim, Place, core, in_turn
 
-INSTALLED = re.compile(r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/")
+INSTALLED = re.compile(
+    r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/"
+    r"|/c[a-z2-7]{51}\.py$"  # what Inductor generates
+)
 # How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
 ASSERTED = re.compile(
     r"out of (range|bounds)|should be between 0 and 1|probability tensor contains"

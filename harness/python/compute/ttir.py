@@ -71,7 +71,7 @@ class Operation:
 
     @functools.cached_property
     def word(self) -> str:
-        """What follows the name: a predicate, an axis, a constant or a function."""
+        """What follows the name: a predicate, an axis or a function."""
         return self.find(r"([^ ,(]+)")
 
     @functools.cached_property
@@ -93,7 +93,7 @@ class Operation:
 
     @functools.cached_property
     def constant(self) -> torch.Tensor:
-        word = self.word.removeprefix("dense<").removesuffix(">")
+        word = self.find(r"(\S+)(?: : \S+)?$").removeprefix("dense<").removesuffix(">")
         if word in ("true", "false"):
             value = torch.tensor(word == "true")
         elif word.startswith("0x"):
@@ -126,8 +126,9 @@ class Module:
         """A name stays, and any other text becomes its index in `strings`."""
         if re.fullmatch(r"tt\.\w+", match[1]):
             return match[1]
-        self.strings.append(match[1])
-        return f"'{len(self.strings) - 1}'"
+        if match[1] not in self.strings:
+            self.strings.append(match[1])
+        return f"'{self.strings.index(match[1])}'"
 
     def read(self, line: str, opened: list[Operation]) -> None:
         """`opened` has the operations whose regions have not ended."""

@@ -251,6 +251,7 @@ def transposed(op: Operation, x: Tensor) -> Tensor:
 # These need more of the operation than its operands.
 DESCRIBED: dict[str, Function] = {
     "arith.constant": lambda op: op.constant,
+    "ub.poison": lambda op: torch.zeros(1, *op.shape, dtype=op.dtype),
     "arith.cmpi": compare_integers,
     "arith.cmpf": compare_floats,
     **dict.fromkeys(("arith.extf", "arith.truncf", "tt.fp_to_fp"), to_float),

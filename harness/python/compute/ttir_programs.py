@@ -20,7 +20,7 @@ ELEMENTS = 1 << 16  # in the largest value of the programs that run together
 EVERY = torch.tensor([True], device="cpu")
 
 ENDS = re.compile(r"scf\.(yield|condition)|.*\.return")
-NO_EFFECT = {"gpu.barrier", "ttg.barrier", "llvm.intr.assume", "tt.print"}
+NO_EFFECT = re.compile(r".*\.barrier|llvm\.intr\.assume|tt\.(print|grid_dependency_\w+)")
 ATOMICS = {
     "exch": lambda old, new: new,
     "fadd": torch.add,
@@ -76,7 +76,7 @@ class Programs:
                 return self.jump(region, op, active)
             elif ENDS.fullmatch(op.name):
                 return operands
-            elif op.name in NO_EFFECT:
+            elif NO_EFFECT.fullmatch(op.name):
                 continue
             else:
                 raise NotImplementedError(f"it uses {op.name}")
@@ -177,6 +177,8 @@ class Programs:
         self, op: Operation, active: Tensor, pointers: Tensor, values: Tensor, mask: Any = None
     ) -> None:
         self.memory.copy(pointers, values, self.mask(active, pointers, mask), True)
+
+    tt_atomic_load, tt_atomic_store = tt_load, tt_store
 
     def update(self, function: Any, pointers: Tensor, mask: Tensor, *operands: Tensor) -> Tensor:
         pointers = pointers.expand(len(self.numbers), *pointers.shape[1:])

@@ -15,10 +15,9 @@ compute: true
 timeout: 300
 matrix:
   include:
-    - {code: "square[(1,)](ones(1 << 16, torch.float), 256, num_warps=32)", why: shared memory}
+    - {code: "square[(1,)](ones(1 << 16, torch.float), 1024)", why: shared memory}
     - {code: "copy[(1,)](torch.ones(4), ones(4), 4)", why: cannot be accessed}
-    - code: "torch.compile(lambda x: x[x + 7])(ones(4)).tolist()"
-      why: device-side assert triggered
+    - {code: "looked_up(ones(4)).tolist()", why: device-side assert triggered}
 setup: from triton_cases import *
 steps:
   - python: ${{ matrix.code }}

@@ -30,8 +30,14 @@ def barrier(count):
 
 @triton.jit
 def square(x, N: tl.constexpr):
-    at = x + tl.arange(0, N)[:, None] * N + tl.arange(0, N)
-    tl.store(at, tl.dot(tl.load(at), tl.load(at)))
+    rows = x + tl.arange(0, 64)[:, None] * N
+    wide = tl.load(rows + tl.arange(0, N))
+    tl.store(rows + tl.arange(0, 64), tl.dot(wide, (wide + 1).T))
+
+
+@torch.compile
+def looked_up(x):
+    return x[x + 7]
 
 
 @triton.jit

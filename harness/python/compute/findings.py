@@ -32,7 +32,8 @@ def whereabouts() -> list[str]:
     operator = line = ""
     for frame, number in traceback.walk_stack(sys._getframe()):
         file = frame.f_code.co_filename
-        if not line and not INSTALLED.search(file):
+        is_inductors = (file, frame.f_code.co_name) == ("<string>", "launcher")
+        if not line and not is_inductors and not INSTALLED.search(file):
             line = f"{os.path.basename(file)}:{number}"
         if not operator and file == torch._ops.__file__:
             called = frame.f_locals.get("self")

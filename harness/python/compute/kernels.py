@@ -27,7 +27,7 @@ def number(value: Any, kind: str = "i64") -> torch.Tensor:
 
 
 class Launch:
-    """It keeps addresses and no tensors, as a graph's node must. A graph calls it at each launch."""
+    """A graph calls it at each launch, so it keeps addresses and no tensors."""
 
     def __init__(self, name: str, source: str, grid: Any, arguments: Any) -> None:
         self.name, self.source, self.grid = name, source, grid
@@ -55,7 +55,7 @@ class Launch:
         """Whether that is the current stream, on which alone its turn can be awaited."""
         if self.ordinal < 0 or stream != torch._C._cuda_getCurrentRawStream(self.ordinal):
             self.ordinal = torch.cuda.current_device()
-        return stream == torch._C._cuda_getCurrentRawStream(self.ordinal)
+        return bool(stream == torch._C._cuda_getCurrentRawStream(self.ordinal))
 
     def start(self) -> None:
         in_turn([self.ordinal], self)

@@ -71,7 +71,7 @@ def amend_compiler(module: Any) -> None:
 
 
 def amend_static_launcher(module: Any) -> None:
-    """Inductor's own launcher. Its kernels are pickled into caches, so they are left as they are."""
+    """Inductor's own. Its kernels are pickled into caches, so nothing is added to them."""
     kind = getattr(module, "StaticallyLaunchedTritonKernel", None)
     kind = kind or module.StaticallyLaunchedCudaKernel
     real_load, real_run = kind.load_kernel, kind.run

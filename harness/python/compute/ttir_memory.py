@@ -40,7 +40,9 @@ class Memory:
         host = core.compute_bytes(start, end - start) if start > 0 else None
         if not host:
             return None
-        return torch.frombuffer((ctypes.c_char * (end - start)).from_address(host), dtype=torch.int8)
+        return torch.frombuffer(
+            (ctypes.c_char * (end - start)).from_address(host), dtype=torch.int8
+        )
 
     def access(self, addresses: Tensor, values: Tensor, is_store: bool) -> None:
         """Copies between the addresses and `values`, which are integers. Both are flat."""

@@ -157,7 +157,9 @@ class Programs:
 
     def tt_scan(self, op: Operation, active: Tensor, *operands: Tensor) -> Values:
         flipped = [0] if "reverse = true" in op.text else []
-        rows = [each.movedim(op.axis, 0).flip(flipped) for each in torch.broadcast_tensors(*operands)]
+        rows = [
+            each.movedim(op.axis, 0).flip(flipped) for each in torch.broadcast_tensors(*operands)
+        ]
         for step in (1 << power for power in range(len(rows[0]).bit_length() - 1)):
             pairs = [each[:-step] for each in rows] + [each[step:] for each in rows]
             sums = self.tt_map_elementwise(op, active, *pairs)

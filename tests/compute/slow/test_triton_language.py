@@ -143,7 +143,9 @@ def test_each_program_takes_its_own_way():
     out = torch.zeros(8, 8, dtype=torch.int32, device="cuda")
     triangle[(8,)](out, 5)
     roots = [0, 1, 2, 2, 2, 0, 3, 3]
-    assert out.tolist() == [[roots[y] * (x < y) * ((x + y) % 2) for x in range(8)] for y in range(8)]
+    assert out.tolist() == [
+        [roots[y] * (x < y) * ((x + y) % 2) for x in range(8)] for y in range(8)
+    ]
 
 
 @triton.jit

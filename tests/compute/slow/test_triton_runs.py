@@ -11,7 +11,7 @@ from scenario_support import reported, write
 HERE = Path(__file__).parent
 
 FOUND = {
-    "assembly[(1,)](x)": "assembly .*it has the assembly brev",
+    "assembly[(1,)](x)": r"assembly \(s.yaml:1, it has the assembly brev",
     "y = ones(4); assembly[(1,)](y); copy[(1,)](y, x, 4)": "assembly .*brev",
     "copy[(1,)](ones(8), x, 8)": "copy .*it writes out of bounds",
     "copy[(1,)](ones(2), x, 4)": "copy .*it reads out of bounds",

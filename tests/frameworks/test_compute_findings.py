@@ -123,7 +123,7 @@ CLEAN = [
     "x = ones(); quotient(); x + 1",
     "x = quotient(); x[:2] = 2; x[:2].repeat(2)",
     "x = ones(); torch.cuda._sleep(9); x + 1",
-    "ballast = torch.rand(1 << 39, device=0); ones() + 1",
+    "for _ in range(2): torch.rand(1 << 39, device=0)\nones() + 1",  # One must be freed.
 ]
 
 

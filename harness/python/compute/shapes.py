@@ -81,7 +81,7 @@ class Reshaping(Job):
                     raise error from None
                 if refusal:
                     raise refusal from None
-                self.failure = error
+                self.failure = error.with_traceback(None)
                 return result
 
             changed = {}

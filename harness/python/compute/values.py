@@ -167,7 +167,7 @@ class Job:
                 for index, (target, value) in enumerate(zip(self.targets, values)):
                     self.store(index, target, value, is_known)
             except Exception as error:
-                self.failure = error
+                self.failure = error.with_traceback(None)  # whose frames would keep tensors alive
         if self.results is None and self.failure:
             self.give_up()
         elif not self.failure and core.compute_has_skipped():

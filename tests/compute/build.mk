@@ -12,3 +12,10 @@ test-compute: frameworks-env
 	$(BIN)/gpufault test --no-skip --python '$(FRAMEWORKS_PYTHON)' \
 		--report '$(or $(TEST_RESULTS),$(BUILD))/compute' scenarios/compute
 	$(COMPUTE_PYTEST) --ignore tests/compute/slow tests/compute
+
+.PHONY: test-compute-slow
+test-compute-slow: frameworks-env
+	$(SUBMAKE) all
+	CACHE='$(CACHE)' scripts/make-env.sh tests/vendor/compute/projects.txt
+	$(PYTEST) tests/vendor/compute/suites.py
+	$(COMPUTE_PYTEST) tests/compute/slow

@@ -1,6 +1,6 @@
 """These tests run in one process under `gpufault run --compute --gpu h100:count=2`, so a result
 that was not computed fails the run as a finding. What should end in a finding, or needs another
-machine, is in scenarios/compute/. `make test-compute` runs slow/ as well."""
+machine, is in scenarios/compute/. `make test-compute-slow` runs slow/."""
 
 import pytest
 import torch

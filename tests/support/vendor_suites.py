@@ -64,13 +64,16 @@ class Suite:
         done = on("h100", *command, env=env, cwd=scratch, timeout=None, status=0)
         return "\n".join(re.findall(r"gpufault: .*", done.stderr))
 
-    def run(self, scratch: Path, *flags: str) -> tuple[dict, str]:
+    def modules(self) -> list[str]:
         # All are imported even for one test, as some skip unless an earlier file called cuInit.
         modules = sorted(path.stem for path in self.env.glob(self.files))
         assert modules, f"no file matches {self.env / self.files}"
+        return [f"{self.package}.{module}" for module in modules]
+
+    def run(self, scratch: Path, *flags: str) -> tuple[dict, str]:
         output = scratch / "outcomes.json"
         output.unlink(missing_ok=True)
-        names = [f"{self.package}.{module}" for module in modules]
+        names = self.modules()
         said = self.python(scratch, FOLDER / "record.py", output, self.framework, *names, *flags)
         assert output.exists(), "the suite died before its end"
         outcomes = json.loads(output.read_text())

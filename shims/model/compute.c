@@ -142,6 +142,11 @@ void compute_refuse(const char *why)
     world_note(this_world, WORLD_NOTE_ERROR, why);
 }
 
+void compute_warn(const char *text)
+{
+    world_note(this_world, WORLD_NOTE_WARNING, text);
+}
+
 /* The claimant is in no call, so it has no context to which a default stream would belong. */
 static struct context *admit(enum world_vendor vendor, int ordinal, const struct stream *stream)
 {

@@ -28,8 +28,9 @@ CORE_EXPORT void compute_mark(const void *address, size_t size, bool is_known);
 CORE_EXPORT void compute_blame(const char *operator);
 CORE_EXPORT void compute_report(void);
 
-/* Ends the run as an error. */
+/* The first ends the run as an error, and the second fails nothing. */
 CORE_EXPORT void compute_refuse(const char *why);
+CORE_EXPORT void compute_warn(const char *text);
 
 /* Waits until a stream of a device's primary context has done its work. Gives false if the stream
  * is captured or has failed. With `may_give_up` it does so too if the wait grows long: a GPU's host

@@ -2,34 +2,12 @@
  * and could not be freed with its graph. */
 #include "shims/model/job.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "shims/model/interpreter.h"
 #include "shims/model/process.h"
-
-#define FUNCTIONS(X)                                                                               \
-    X(void, Py_IncRef, void *)                                                                     \
-    X(void, Py_DecRef, void *)                                                                     \
-    X(int, Py_AddPendingCall, int (*)(void *), void *)                                             \
-    X(void *, PyGILState_GetThisThreadState, void)                                                 \
-    X(int, PyGILState_Check, void)                                                                 \
-    X(int, PyGILState_Ensure, void)                                                                \
-    X(void, PyGILState_Release, int)                                                               \
-    X(void *, PyEval_SaveThread, void)                                                             \
-    X(void, PyEval_RestoreThread, void *)                                                          \
-    X(void *, PyObject_CallObject, void *, void *)                                                 \
-    X(void, PyErr_Fetch, void **, void **, void **)                                                \
-    X(void, PyErr_Restore, void *, void *, void *)                                                 \
-    X(void, PyErr_WriteUnraisable, void *)
-
-#define DECLARE(result, name, ...) result (*name)(__VA_ARGS__);
-#define FIND(result, name, ...) &&(python.name = dlsym(RTLD_DEFAULT, #name))
-
-static struct {
-    FUNCTIONS(DECLARE)
-} python;
 
 struct job {
     void *function;
@@ -39,7 +17,7 @@ struct job {
 
 static struct job *ended;
 static atomic_size_t alive;
-static atomic_bool has_python, is_stopped, is_retrying_one;
+static atomic_bool is_stopped, is_retrying_one;
 
 static void after_fork_in_child(void)
 {
@@ -48,7 +26,6 @@ static void after_fork_in_child(void)
 
 static void start(void)
 {
-    has_python = true FUNCTIONS(FIND);
     pthread_atfork(NULL, NULL, after_fork_in_child);
 }
 
@@ -73,7 +50,7 @@ struct job *job_new(void *function)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
     pthread_once(&once, start);
-    struct job *job = has_python ? malloc(sizeof *job) : NULL;
+    struct job *job = interpreter_find() ? malloc(sizeof *job) : NULL;
     if (!job)
         return NULL;
     int state = python.PyGILState_Ensure();

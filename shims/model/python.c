@@ -1,34 +1,13 @@
 /* Asks the interpreter that is in the process, through its public C API. */
 #include "shims/model/python.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(int, Py_IsInitialized, void)                                                                 \
-    X(void, Py_DecRef, void *)                                                                     \
-    X(void *, PyGILState_GetThisThreadState, void)                                                 \
-    X(int, PyGILState_Check, void)                                                                 \
-    X(int, PyGILState_Ensure, void)                                                                \
-    X(void, PyGILState_Release, int)                                                               \
-    X(void *, PyThreadState_GetFrame, void *)                                                      \
-    X(void *, PyFrame_GetBack, void *)                                                             \
-    X(void *, PyFrame_GetCode, void *)                                                             \
-    X(int, PyFrame_GetLineNumber, void *)                                                          \
-    X(void *, PyObject_GetAttrString, void *, const char *)                                        \
-    X(void *, PyUnicode_EncodeFSDefault, void *)                                                   \
-    X(const char *, PyBytes_AsString, void *)
-
-#define DECLARE(result, name, ...) result (*name)(__VA_ARGS__);
-#define FIND(result, name, ...) &&(python.name = dlsym(RTLD_DEFAULT, #name))
-
-static struct {
-    FUNCTIONS(DECLARE)
-} python;
+#include "shims/model/interpreter.h"
 
 static struct {
     void *thread;
@@ -71,28 +50,13 @@ static void *write_with_lock(void *unused)
     return unused;
 }
 
-static bool has_functions;
-
-static void find_functions(void)
-{
-    has_functions = true FUNCTIONS(FIND);
-}
-
-bool python_owns_thread(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-    pthread_once(&once, find_functions);
-    return has_functions && python.Py_IsInitialized() && python.PyGILState_GetThisThreadState();
-}
-
 void python_frames(char *out, size_t size)
 {
     enum { PATIENCE_SECONDS = 2 };
     struct timespec deadline;
     pthread_t helper;
 
-    if (!python_owns_thread())
+    if (!interpreter_owns_thread())
         return;
     job.thread = python.PyGILState_GetThisThreadState();
     job.out = out;

@@ -8,6 +8,7 @@
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
 #include "shims/model/flag.h"
+#include "shims/model/interpreter.h"
 #include "shims/model/process.h"
 #include "shims/model/python.h"
 #include "shims/model/virtual.h"
@@ -92,7 +93,7 @@ void skipped_describe_with(void (*describe)(char name[WORLD_TEXT]))
 void skipped_launch(const char *kernel)
 {
     void (*describe)(char name[WORLD_TEXT]) = describer;
-    bool is_described = describe && python_owns_thread();
+    bool is_described = describe && interpreter_owns_thread();
     char name[WORLD_TEXT];
 
     if (is_described) {

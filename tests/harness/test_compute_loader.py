@@ -8,7 +8,7 @@ import shutil
 import sys
 
 import pytest
-from scenario_support import write
+from scenario_support import scenario, write
 from support import BUILD, GPUFAULT, compiled, oldest_python, run
 
 # `installed` has an entry for each call of install(): whether torch was whole by then.
@@ -205,3 +205,23 @@ def test_the_key_takes_only_a_switch(prefix, tmp_path):
     write(tmp_path, "compute: cpu\nsteps: [run: ['true']]")
     done = command(prefix, "test", "s.yaml", cwd=tmp_path, status=2)
     assert "s.yaml:1:10: compute must be true or false" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("version", "is_built", "message"),
+    [
+        ("2.8.0+cu128", True, "--compute supports PyTorch 2.9 to 2.16, and this is 2.8.0+cu128"),
+        ("2.15.0+cpu", False, "built for GPUs, which 2.15.0+cpu is not"),
+    ],
+)
+def test_the_real_package_names_a_torch_that_it_cannot_serve(tmp_path, version, is_built, message):
+    cuda = f"Space(is_built=lambda: {is_built})"
+    text = "from types import SimpleNamespace as Space\nfrom torch import _C\n"
+    text += f"__version__, backends = {version!r}, Space(cuda={cuda})"
+    write(tmp_path, text, name="torch/__init__.py")
+    shutil.copy(compiled("torch_module.c", "-shared", "-fPIC"), tmp_path / "torch/_C.so")
+    words = "run", "--gpu=t4", "--compute", "--", sys.executable, "-c", "import torch"
+    assert message in run(GPUFAULT, *words, cwd=tmp_path, status=125).stderr
+    steps = "gpu: t4\ncompute: true\nsetup: import torch\nsteps: [python: 'None']"
+    case = scenario(tmp_path, steps, flags=("--python", sys.executable)).only
+    assert case["outcome"] == "error" and message in case["message"]

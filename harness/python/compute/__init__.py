@@ -16,37 +16,43 @@ device.py      the model's side: memory, what of it is known, and streams
 
 from __future__ import annotations
 
+import ctypes
 import importlib
+import os
 
 import torch
 
-from . import device
-
 OLDEST, NEWEST = (2, 9), (2, 16)
+WITH_TWINS = "attention", "conventions", "convolution", "normalization", "products", "recurrent"
+
+core = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "../../libgpufault-core.so"))
+
+
+def is_supported() -> bool:
+    release = tuple(map(int, torch.__version__.split(".")[:2]))
+    wanted = "--compute supports PyTorch {}.{} to {}.{}".format(*OLDEST, *NEWEST)
+    if release < OLDEST:
+        core.compute_refuse(f"{wanted}, and this is {torch.__version__}".encode())
+        return False
+    if not torch.backends.cuda.is_built():  # Its GPU tests would skip, and the run be green.
+        why = f"--compute needs a PyTorch that is built for GPUs, which {torch.__version__} is not"
+        core.compute_refuse(why.encode())
+        return False
+    if release > NEWEST:
+        core.compute_warn(f"{wanted}, and has not been tried with {torch.__version__}".encode())
+    return True
 
 
 def install() -> None:
     """Called once in each process, when it has imported torch."""
-    release = tuple(map(int, torch.__version__.split(".")[:2]))
-    if release < OLDEST:
-        device.core.compute_refuse(
-            f"--compute needs PyTorch {OLDEST[0]}.{OLDEST[1]} or later, "
-            f"and this is {torch.__version__}".encode()
-        )
-    elif torch.backends.cuda.is_built():
-        from . import hooks, launchers, operators, randomness
+    if not is_supported():
+        return
+    from . import hooks, launchers, operators, randomness
 
-        for name in (
-            "attention",
-            "conventions",
-            "convolution",
-            "normalization",
-            "products",
-            "recurrent",
-        ):
-            importlib.import_module(f".{name}", __name__)  # which registers its twins
-        operators.install()
-        # Its operators have code for the CPU too, from the same authors.
-        hooks.when_imported({"torchvision": lambda _: operators.install("torchvision")})
-        launchers.install()
-        randomness.install()
+    for name in WITH_TWINS:
+        importlib.import_module(f".{name}", __name__)  # which registers them
+    operators.install()
+    # Its operators have code for the CPU too, from the same authors.
+    hooks.when_imported({"torchvision": lambda _: operators.install("torchvision")})
+    launchers.install()
+    randomness.install()

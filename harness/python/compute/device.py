@@ -6,11 +6,12 @@ import atexit
 import ctypes
 import functools
 import operator
-import os
 from collections.abc import Collection
 from typing import Any, Callable, NamedTuple, TypeVar
 
 import torch
+
+from . import core as core
 
 CPU = torch.device("cpu")
 VENDOR = int(torch.version.hip is not None)  # enum world_vendor
@@ -18,7 +19,6 @@ Result = TypeVar("Result")
 RANGE = ctypes.c_void_p, ctypes.c_size_t
 STREAM = ctypes.c_int, ctypes.c_int, ctypes.c_void_p
 
-core = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "../../libgpufault-core.so"))
 for name, result, arguments in (
     ("claim", ctypes.c_void_p, ()),
     ("bytes", ctypes.c_void_p, RANGE),

@@ -8,6 +8,8 @@ from typing import Any, Callable, TypeVar
 
 from torch._C._dynamo import eval_frame  # torch.compiler.disable would import all of Dynamo.
 
+from .device import core
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -24,6 +26,13 @@ class Watcher:
     def __init__(self, amendments: dict[str, Callable[[Any], None]]) -> None:
         self.amendments = amendments
 
+    def amend(self, name: str, module: ModuleType) -> None:
+        """A release that is laid out otherwise still imports, and its kernels are skipped."""
+        try:
+            self.amendments[name](module)
+        except AttributeError as error:
+            core.compute_warn(f"--compute does not know this release of {name}: {error}".encode())
+
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         if name not in self.amendments:
             return None
@@ -36,14 +45,13 @@ class Watcher:
             def execute_and_amend(module: ModuleType) -> None:
                 execute(module)
                 if module.__name__ == name:  # A loader may be shared.
-                    self.amendments[name](module)
+                    self.amend(name, module)
 
             spec.loader.exec_module = execute_and_amend
         return spec
 
 
 def when_imported(amendments: dict[str, Callable[[Any], None]]) -> None:
-    for name, amend in amendments.items():
-        if name in sys.modules:
-            amend(sys.modules[name])
-    sys.meta_path.insert(0, Watcher(amendments))
+    sys.meta_path.insert(0, watcher := Watcher(amendments))
+    for name in amendments.keys() & sys.modules.keys():
+        watcher.amend(name, sys.modules[name])

@@ -33,12 +33,15 @@ class Gate(torch.nn.Module):
 
 
 @pytest.mark.filterwarnings("ignore:.*torch.jit")
+TORCHSCRIPT = pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="PyTorch 2.16 has none")
+
+
 @pytest.mark.parametrize(
     "convert",
     [
         lambda x: torch.export.export(Gate(), (x,)).module(),
-        lambda x: torch.jit.script(Gate()),
-        lambda x: torch.jit.trace(Gate(), x),
+        pytest.param(lambda x: torch.jit.script(Gate()), marks=TORCHSCRIPT),
+        pytest.param(lambda x: torch.jit.trace(Gate(), x), marks=TORCHSCRIPT),
     ],
     ids=["export", "script", "trace"],
 )

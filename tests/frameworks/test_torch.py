@@ -28,6 +28,6 @@ def test_the_fixture_breaks_a_running_torch(gpufault):
         torch.empty(1, device="cuda")
 
 
-@pytest.mark.parametrize("page", ["frameworks.md", "libraries.md", "tutorial.md"])
+@pytest.mark.parametrize("page", ["compute.md", "frameworks.md", "libraries.md", "tutorial.md"])
 def test_the_manuals_examples_work_as_shown(page, tmp_path):
     check_examples(ROOT / "docs" / page, tmp_path, env="torch")

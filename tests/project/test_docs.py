@@ -38,8 +38,10 @@ def test_every_example_with_a_prompt_is_one_that_a_test_runs():
     # By `make test-readme`, `make test-frameworks` and `make test-extending`.
     assert apart == {
         ("README.md", "console", "readme"),
+        ("compute.md", "console", "torch"),
         ("frameworks.md", "console", "torch"),
         ("libraries.md", "console", "torch"),
+        ("tutorial.md", "console", "torch"),
         ("architecture.md", "console", "checkout"),
     }
 

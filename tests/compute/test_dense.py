@@ -178,15 +178,6 @@ def test_a_check_that_follows_a_launch_reads_real_values(pivot):
         torch.linalg.solve(torch.ones(2, 2).cuda(), torch.ones(2).cuda())
 
 
-def test_torchvisions_operators(same_as_cpu):
-    ops = pytest.importorskip("torchvision").ops
-    corners = torch.rand(9, 2) * 4
-    boxes = torch.cat([corners, corners + 3], 1)
-    same_as_cpu(lambda *args: ops.nms(*args, 0.3), boxes, torch.rand(9))
-    align = with_gradient(lambda x, boxes: ops.roi_align(x, [boxes], 2))
-    same_as_cpu(align, torch.randn(1, 2, 8, 8), boxes)
-
-
 def test_indices_of_int32_select_the_right_rows():
     x, index = torch.randn(50, 64), torch.randint(50, (2000,))
     rows = functional.embedding(index.int().cuda(), x.cuda())

@@ -2,10 +2,8 @@
 
 import random
 
-import pytest
-
-pytest.importorskip("expecttest")
 import opinfo
+import pytest
 
 COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]
 

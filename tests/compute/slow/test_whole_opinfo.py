@@ -1,10 +1,8 @@
 """All of PyTorch's OpInfo database, and its foreach operators and modules. See ../opinfo.py."""
 
+import opinfo
 import pytest
 import torch
-
-pytest.importorskip("expecttest")
-import opinfo
 
 # The jiterator compiles the program's own C++, which the CPU cannot run: its five are findings.
 COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]

@@ -32,10 +32,10 @@ class Gate(torch.nn.Module):
         return torch.sigmoid(x) * x + 1
 
 
-@pytest.mark.filterwarnings("ignore:.*torch.jit")
 TORCHSCRIPT = pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="PyTorch 2.16 has none")
 
 
+@pytest.mark.filterwarnings("ignore:.*torch.jit")
 @pytest.mark.parametrize(
     "convert",
     [

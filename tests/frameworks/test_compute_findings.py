@@ -109,7 +109,7 @@ FOUND = {
     "torch.empty(4).copy_(quotient())": QUOTIENT,
     "torch.empty(8)[::2].copy_(quotient().double())": QUOTIENT,
     "ones().float().mul(quotient()[0]).cpu()": QUOTIENT,
-    "w = ones().float().requires_grad_(); (w * quotient()).sum().backward(); w.grad.cpu()": QUOTIENT,
+    "w = ones().float().requires_grad_(); w.backward(w * quotient()); w.grad.cpu()": QUOTIENT,
     "torch.rand(1 << 39, device=0)[0].item()": r"kernel aten::rand .*the host's memory\)",
 }
 

@@ -31,6 +31,7 @@ setattr(torch.backends, "__allow_nonbracketed_mutation_flag", True)
 
 VERDICTS = ["undefined", "match", "finding", "error", "wrong"]
 UNINITIALISED = re.compile(r"(new_)?empty")
+SUMS = re.compile("conv|embedding|pool|grid_sample|fold|_norm|index_put|getitem")  # in float32
 ELEMENTWISE = database.UnaryUfuncInfo, database.BinaryUfuncInfo
 TOLERANCES = {torch.float16: 1e-2, torch.bfloat16: 5e-2, torch.complex32: 1e-2}
 
@@ -219,10 +220,31 @@ def difference(found, expected, dtype, values=True):
     return None
 
 
+def in_float32(check, dtype):
+    """The same check, rounded only at its end."""
+
+    def cast(value, source, target):
+        def one(each):
+            if not isinstance(each, torch.Tensor) or each.dtype != source:
+                return each
+            return each.detach().to(target).requires_grad_(each.requires_grad)
+
+        return tree_map(one, value)
+
+    def wide(op, *arguments):
+        def rounded(*args, **kwargs):  # so that gradients start from the same values
+            results = op(*args, **kwargs)
+            return tree_map(lambda y: y.to(dtype) if y.is_floating_point() else y, results)
+
+        return cast(check(rounded, *cast(arguments, dtype, torch.float32)), torch.float32, dtype)
+
+    return wide
+
+
 def judge(op, check, sample, source, dtype):
     """The verdict on one sample, and why; or None if neither device takes it."""
 
-    def on(device):
+    def on(device, check=check):
         args, kwargs = moved(([sample.input, *sample.args], sample.kwargs), source, device)
         return check(op, args, kwargs)
 
@@ -245,6 +267,9 @@ def judge(op, check, sample, source, dtype):
     if refusal:
         return "undefined", f"the CPU refuses: {refusal!r}"[:200]
     why = difference(found, expected, dtype, not is_uninitialised)
+    is_narrow = dtype in (torch.float16, torch.bfloat16)
+    if why and is_narrow and check in (forward, backward) and SUMS.search(op.name):
+        why = difference(found, on("cpu", in_float32(check, dtype)), dtype) and why
     if not why:
         return ("undefined", "uninitialised") if is_uninitialised else ("match", "")
     with Draws() as draws:

@@ -184,3 +184,32 @@ def test_indices_of_int32_select_the_right_rows():
     assert torch.equal(rows.cpu(), x[index])
     sums = x.cuda().scatter_add_(0, index.int().cuda()[:, None].expand(-1, 64), rows)
     torch.testing.assert_close(sums.cpu(), x.index_add(0, index, x[index]))
+
+
+def gradient(function, x):
+    y = function(x.requires_grad_())
+    return torch.autograd.grad(y, x, torch.ones_like(y))[0]
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda ones, zeros: gradient(lambda w: functional.embedding(zeros, w), ones(1, 4)),
+        lambda ones, zeros: gradient(
+            lambda w: functional.embedding_bag(zeros[None], w), ones(1, 4)
+        ),
+        lambda ones, zeros: gradient(lambda w: w[zeros], ones(1, 4)),
+        lambda ones, _: gradient(lambda w: torch.conv1d(ones(1024, 1, 1), w), ones(1, 1, 1)),
+        lambda ones, _: gradient(lambda x: functional.avg_pool1d(x, 512, 1), ones(1, 1024)),
+        lambda ones, _: torch.conv_transpose2d(ones(1, 1, 32, 32), ones(1, 1, 32, 32)),
+        lambda ones, _: functional.adaptive_avg_pool3d(ones(1, 16, 16, 16), 2),
+        lambda ones, _: functional.fold(ones(1024, 1024), 63, 32),
+    ],
+)
+def test_a_long_sum_of_bfloat16_is_kept_in_float32(function):
+    def on(device, dtype):
+        zeros = torch.zeros(1024, dtype=torch.long, device=device)
+        return function(lambda *shape: torch.ones(shape, dtype=dtype, device=device), zeros)
+
+    expected = on("cpu", torch.float32).bfloat16()
+    torch.testing.assert_close(on("cuda", torch.bfloat16).cpu(), expected)

@@ -96,6 +96,8 @@ FOUND = {
     "x, two = ones(16, 16).to(torch.float8_e4m3fn), ones(1) * 2.0; "
     "torch._scaled_mm(x, x.T, two, two, None, two).float().cpu()": r"kernel aten::_scaled_mm.*",
     "quotient().nonzero()": QUOTIENT,
+    "torch._assert_async(quotient()[0] == 0)": QUOTIENT,
+    "torch._assert_async(quotient()[0] != 0)": QUOTIENT,
     "ones()[quotient() > 0]": QUOTIENT,
     "torch.equal(quotient(), ones())": QUOTIENT,
     "torch.cat([ones(), quotient()]).cpu()": QUOTIENT,

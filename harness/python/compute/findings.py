@@ -58,6 +58,10 @@ def has_guessed() -> bool:
     return bool(Claim.from_address(core.compute_claim()).has_guessed)
 
 
+def is_assert(operator: str) -> bool:
+    return operator.startswith("aten::_assert_async")
+
+
 def asserted(operator: str, why: str) -> None:
     print(f"{os.fsdecode(described(operator))}: device-side assert: {why}", file=sys.stderr)
     core.platform_stick(VENDOR, ASSERT)
@@ -66,7 +70,7 @@ def asserted(operator: str, why: str) -> None:
 def failed(operator: str, failure: Exception) -> None:
     """An operator's twin has failed on values that were right."""
     why = str(failure).partition("\n")[0]
-    if operator.startswith("aten::_assert_async") or ASSERTED.search(why):
+    if is_assert(operator) or ASSERTED.search(why):
         asserted(operator, why)
     elif why.startswith("Could not run 'aten::"):
         why = "which the CPU lacks"

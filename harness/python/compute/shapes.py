@@ -12,6 +12,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.cuda import current_stream
 
 from . import findings
 from .device import Claim, Place, core, in_turn, is_idle
@@ -57,7 +58,7 @@ class Reshaping(Job):
             in_turn([device.index], self.give_up)
             return result
         if not self.has_guessed:  # which has waited already
-            torch.cuda.current_stream(device).synchronize()
+            current_stream(device).synchronize()
         is_known = all(map(Place.is_known, self.read))
         if not is_known:
             core.compute_report()
@@ -73,7 +74,7 @@ class Reshaping(Job):
             outs = {key: host_kwargs[key] for key in self.keys if type(key) is str}
             host_kwargs |= mapped(torch.clone, outs)  # which the twin may resize
             try:
-                values = computed(self.twin, host_args, host_kwargs, self.keys)
+                values = computed(self.name, self.twin, host_args, host_kwargs, self.keys)
             except Exception as error:
                 # The real code would have found the same fault in the values that it read.
                 is_check = self.has_guessed and not isinstance(error, NotImplementedError)

@@ -23,6 +23,11 @@ WIDER = {
     torch.float8_e5m2: torch.float32,
 }
 NARROW = re.compile("half|bfloat16|float8|low precision|mixed dtype", re.IGNORECASE)
+# CUDA keeps their sums or coordinates in float32. The CPU's bfloat16 would stop counting at 256.
+SUMS = re.compile(
+    r"convolution|conv_|conv\dd|embedding.*backward|avg_pool|pool.*backward|grid_sampler|col2im"
+    r"|unfold_backward|batch_norm"
+)
 
 # No autograd, autocast, mode or transform of the program's may see the CPU's operators.
 DispatchKeySet, DispatchKey = torch._C.DispatchKeySet, torch._C.DispatchKey
@@ -103,10 +108,16 @@ def widened(value: Any) -> Any:
     return WIDER.get(value, value) if type(value) is torch.dtype else value
 
 
-def computed(twin: Callable[..., Any], args: Any, kwargs: Any, written: Any) -> Any:
-    """Calls a twin, again with wide copies if it refuses a narrow type."""
+def sums_widely(name: str, args: Any) -> bool:
+    accumulates = "index_put" in name and len(args) > 3 and args[3]
+    return bool(accumulates or SUMS.search(name))
+
+
+def computed(name: str, twin: Callable[..., Any], args: Any, kwargs: Any, written: Any) -> Any:
+    """Calls a twin, with wide copies if it refuses a narrow type or would add up in one."""
     try:
-        return silently(twin, args, kwargs)
+        if not sums_widely(name, args):
+            return silently(twin, args, kwargs)
     except RuntimeError as error:
         if not NARROW.search(str(error)):
             raise
@@ -157,13 +168,15 @@ class Job:
 
     def __call__(self) -> None:
         is_known = not core.compute_has_skipped() or all(map(Place.is_known, self.read))
+        if not is_known and findings.is_assert(self.name):  # It has no result to carry the doubt.
+            core.compute_report()
         self.failure = None
         self.unwritten: list[Place] = []
         with unobserved(), torch._C.DisableTorchFunction():
             try:
                 host.check_room(self.written + self.targets)
                 args, kwargs = mapped(viewed, (self.args, self.kwargs))
-                values = list(leaves(computed(self.twin, args, kwargs, self.keys)))
+                values = list(leaves(computed(self.name, self.twin, args, kwargs, self.keys)))
                 for index, (target, value) in enumerate(zip(self.targets, values)):
                     self.store(index, target, value, is_known)
             except Exception as error:

@@ -1,6 +1,7 @@
 """The real CUDA operator runs, and the CPU's gives its values."""
 
 import threading
+from unittest import mock
 
 import pytest
 import torch
@@ -33,3 +34,10 @@ def test_autograds_thread_gets_values():
     x = torch.tensor([1.0, 2.0], device="cuda", requires_grad=True)
     (x**3).sum().backward()
     assert x.grad.tolist() == [3, 12]
+
+
+def test_a_programs_mocks_of_torch_are_not_called():
+    x = torch.ones(2, device="cuda")
+    with mock.patch.multiple(torch, empty=None, empty_like=None, Generator=None):
+        found = (x + 1).tolist(), torch.dropout(x * 0, 0.5, True).tolist()
+    assert found == ([2, 2], [0, 0])

@@ -56,3 +56,4 @@ def install() -> None:
     hooks.when_imported({"torchvision": lambda _: operators.install("torchvision")})
     launchers.install()
     randomness.install()
+    hooks.ignore_patches()

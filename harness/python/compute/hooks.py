@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from types import ModuleType
 from typing import Any, Callable, TypeVar
 
+import torch
 from torch._C._dynamo import eval_frame  # torch.compiler.disable would import all of Dynamo.
 
 from .device import core
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+unpatched = ModuleType("torch")
+vars(unpatched).update(vars(torch), __getattr__=functools.partial(getattr, torch))
+
+
+def ignore_patches() -> None:
+    """Our modules keep torch's functions as they were. Tests mock them, and libraries wrap them."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith(f"{__package__}.") and "torch" in vars(module):
+            vars(module)["torch"] = unpatched
 
 
 def untraced(function: Function) -> Function:

@@ -10,12 +10,13 @@ import torch
 
 from . import findings
 from .device import core, in_turn
-from .hooks import untraced
+from .hooks import ignore_patches, untraced
 from .ttir import Module, dtype_of
 from .ttir_memory import Memory, UnknownInput
 from .ttir_programs import FailedAssertion, descriptor, run_grid
 from .values import unobserved
 
+ignore_patches()  # in the modules that only Triton needs
 parsed = functools.lru_cache(maxsize=1024)(Module)
 
 

@@ -7,6 +7,7 @@ import torch
 # The jiterator compiles the program's own C++, which the CPU cannot run: its five are findings.
 COMPUTED = [op for op in opinfo.operators() if not op.name.startswith("jiterator")]
 REFUSED = {
+    "twice": ["nn.functional.scaled_dot_product_attention"],  # by autograd, for CUDA's backends
     "strided-out": ["native_batch_norm", "_native_batch_norm_legit"],  # by the CUDA code
     "deterministic": ["scatter_add"],  # by the CUDA code, without dimensions
     "channels-last": ["nn.functional.max_pool3d"],  # by the CPU's, without a batch: a finding

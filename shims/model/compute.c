@@ -137,6 +137,11 @@ void compute_report(void)
     skipped_report("device memory was read");
 }
 
+void compute_describe_with(void (*describe)(char name[WORLD_TEXT]))
+{
+    skipped_describe_with(describe);
+}
+
 void compute_refuse(const char *why)
 {
     world_note(this_world, WORLD_NOTE_ERROR, why);

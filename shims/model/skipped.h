@@ -8,7 +8,7 @@ void skipped_launch(const char *kernel);
 
 /* For --compute. At each such launch in one of Python's threads, `describe` may add to the kernel's
  * name, or empty it if the kernel writes nothing. It may be NULL. */
-CORE_EXPORT void skipped_describe_with(void (*describe)(char name[WORLD_TEXT]));
+void skipped_describe_with(void (*describe)(char name[WORLD_TEXT]));
 
 /* With the process lock. Takes each word of a launch's arguments, before the launch, and notices
  * one that points into host memory or a __managed__ variable. */

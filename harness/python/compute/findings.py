@@ -91,5 +91,5 @@ def abandoned(operator: str, written: list[Place]) -> None:
 
 
 describer = Describer(describe_kernel)
-core.skipped_describe_with(describer)
-atexit.register(core.skipped_describe_with, None)
+core.compute_describe_with(describer)
+atexit.register(core.compute_describe_with, None)

@@ -2,6 +2,7 @@
 that was not computed fails the run as a finding. What should end in a finding, or needs another
 machine, is in scenarios/compute/. `make test-compute-slow` runs slow/."""
 
+
 import pytest
 import torch
 from torch.utils._pytree import tree_map_only

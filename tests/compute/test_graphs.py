@@ -3,7 +3,6 @@
 import copy
 import gc
 import os
-import signal
 import sys
 import threading
 
@@ -124,10 +123,7 @@ def test_jobs_end_with_their_graph():
     assert jobs() <= before
 
 
-def test_an_interrupt_in_a_replay_reaches_the_program(monkeypatch):
-    def interrupted(*_, **__):
-        os.kill(os.getpid(), signal.SIGINT)
-
+def test_an_interrupt_in_a_replay_reaches_the_program(monkeypatch, interrupted):
     monkeypatch.setitem(sys.modules["_gpufault_compute.twins"].TWINS, "aten::sin", interrupted)
     given = torch.ones(3, device="cuda")
     graph, _ = captured(lambda: given.sin() + 1)

@@ -2,8 +2,6 @@
 
 import concurrent.futures
 import copy
-import os
-import signal
 import sys
 
 import pytest
@@ -88,10 +86,7 @@ def test_a_recursion_error_closes_the_claim():
     assert not has_claim()
 
 
-def test_an_interrupt_closes_the_claim(monkeypatch):
-    def interrupted(*_, **__):
-        os.kill(os.getpid(), signal.SIGINT)
-
+def test_an_interrupt_closes_the_claim(monkeypatch, interrupted):
     monkeypatch.setitem(sys.modules["_gpufault_compute.twins"].TWINS, "aten::cosh", interrupted)
     with pytest.raises(KeyboardInterrupt):
         counted().cosh()

@@ -3,6 +3,8 @@ that was not computed fails the run as a finding. What should end in a finding, 
 machine, is in scenarios/compute/. `make test-compute-slow` runs slow/."""
 
 
+import signal
+
 import pytest
 import torch
 from torch.utils._pytree import tree_map_only
@@ -27,3 +29,11 @@ def same_as_cpu():
 @pytest.fixture(autouse=True)
 def seed():
     torch.manual_seed(0)
+
+
+@pytest.fixture
+def interrupted():
+    """A twin that meets Ctrl-C, which a job in a shell's background would ignore."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield lambda *_, **__: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)

@@ -2,7 +2,6 @@
 that was not computed fails the run as a finding. What should end in a finding, or needs another
 machine, is in scenarios/compute/. `make test-compute-slow` runs slow/."""
 
-
 import signal
 
 import pytest

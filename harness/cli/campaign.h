@@ -18,8 +18,8 @@ struct campaign_options {
         char *timeout, *per_site, *max_processes;
         GStrv functions, allow, deny, coverage_python;
     } flags; /* as written */
-    gboolean list, no_skip;
-    GOptionEntry entries[18]; /* for cli_parse(); they point into this struct */
+    gboolean list, no_skip, cold;
+    GOptionEntry entries[24]; /* for cli_parse(); they point into this struct */
 
     /* From campaign_options_resolve(). */
     struct runner_options runner;

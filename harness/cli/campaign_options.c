@@ -32,6 +32,7 @@ void campaign_options_init(struct campaign_options *options, unsigned features)
         {0, TEXT("filter", filter, "REGEX", "Run only the cases whose name matches")},
         {0, SWITCH("list", list, "Print the cases' names, and do not run them")},
         {0, SWITCH("no-skip", no_skip, "Count a case that cannot run here as an error")},
+        {0, SWITCH("cold", cold, "Start each case afresh, and share no work between them")},
         {0, TEXT("timeout", timeout, "SECONDS", "When a case counts as hung (default: 60)")},
         {0, TEXT("max-processes", max_processes, "N",
                  "When a case counts as forking without end (default: 1024)")},
@@ -125,7 +126,8 @@ static gboolean resolve_runner(struct campaign_options *options)
 
     *runner = (struct runner_options){.jobs = MIN(g_get_num_processors(), RUNNER_MAX_JOBS),
                                       .timeout = RUNNER_DEFAULT_TIMEOUT,
-                                      .max_processes = TREE_MAX_PROCESSES};
+                                      .max_processes = TREE_MAX_PROCESSES,
+                                      .is_cold = options->cold};
     if (flags->jobs && !parse_count(flags->jobs, RUNNER_MAX_JOBS, &runner->jobs))
         return refuse("jobs", flags->jobs, "a number from 1 to 1024");
     if (flags->max_processes &&

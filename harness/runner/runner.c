@@ -115,7 +115,7 @@ static gboolean acts_on_registration(const struct runner *runner, const struct w
 
 void runner_add(struct runner *runner, const struct scenario_case *made, struct ticket ticket)
 {
-    gboolean is_cold = acts_on_registration(runner, made->faults);
+    gboolean is_cold = runner->options.is_cold || acts_on_registration(runner, made->faults);
     g_autofree char *view = session_view(made->machine, made->faults);
     g_autofree char *env = g_strjoinv("\xff", (char **)made->env);
     g_autofree char *key =

@@ -11,6 +11,7 @@ struct runner_options {
     double timeout;         /* seconds, for a case that names none */
     unsigned allow;         /* enum allow, for every case */
     unsigned max_processes; /* in one case */
+    gboolean is_cold;       /* no case shares the subject's loading with another */
     const char *python;     /* or NULL */
     struct report *report;  /* which is asked for coverage only */
 };

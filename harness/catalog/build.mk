@@ -1,6 +1,6 @@
 # The catalog's YAML is compiled in as text, and a file is parsed only when it is asked for.
 
-CATALOG_FOLDERS := $(addprefix harness/catalog/,nvidia amd faults)
+CATALOG_FOLDERS := $(addprefix harness/catalog/,nvidia amd edge faults)
 CATALOG_FILES := $(foreach folder,$(CATALOG_FOLDERS),$(sort $(wildcard $(folder)/*.yaml)))
 
 $(GEN)/catalog.inc: harness/catalog/embed.awk $(CATALOG_FILES) $(CATALOG_FOLDERS)

@@ -28,6 +28,17 @@ static void list_gpus(void)
     }
 }
 
+static void list_edge(void)
+{
+    g_auto(GStrv) names = catalog_gpu_names("edge");
+
+    for (char **name = names; *name; name++) {
+        g_autofree char *summary = catalog_value(*name, "summary");
+
+        printf("%-21s made up  %s\n", *name, summary);
+    }
+}
+
 static void print_fault(const char *name)
 {
     g_autofree char *summary = catalog_value(name, "summary");
@@ -98,10 +109,10 @@ static void list_libraries(void)
 
 static int list_main(int argc, char **argv)
 {
-    static const char *const kinds[] = {"gpus",      "products",  "faults",
+    static const char *const kinds[] = {"gpus",      "edge",      "products", "faults",
                                         "functions", "libraries", NULL};
-    static void (*const listers[])(void) = {list_gpus, products_print, list_faults, list_functions,
-                                            list_libraries};
+    static void (*const listers[])(void) = {list_gpus,   list_edge,      products_print,
+                                            list_faults, list_functions, list_libraries};
     g_autoptr(GError) error = NULL;
 
     if (!cli_parse(&command_list,
@@ -110,7 +121,7 @@ static int list_main(int argc, char **argv)
                    (const GOptionEntry *const[]){NULL}, FALSE, &argc, &argv))
         return CLI_USAGE;
     if (argc != 2) {
-        cli_error("list takes one of gpus, products, faults, functions and libraries");
+        cli_error("list takes one of gpus, edge, products, faults, functions and libraries");
         return CLI_USAGE;
     }
     for (size_t i = 0; kinds[i]; i++) {
@@ -125,5 +136,5 @@ static int list_main(int argc, char **argv)
 }
 
 const struct command command_list = {
-    "list", "gpus|products|faults|functions|libraries",
-    "List the GPUs, products, named faults, functions or libraries, one a line", list_main};
+    "list", "gpus|edge|products|faults|functions|libraries",
+    "List the GPUs, edge machines, products, named faults, functions or libraries", list_main};

@@ -10,6 +10,7 @@
 
 static const char examples[] =
     "  gpufault matrix -- ./app                          (the whole catalog)\n"
+    "  gpufault matrix --gpu all,edge -- ./app           (and unusual and future machines)\n"
     "  gpufault matrix --gpu nvidia --fault all --expect-exit 0,1 -- ./app\n"
     "  gpufault matrix --gpu thor,h100+t4 --driver 12.8,13.0 --fault none,no-gpu -- ./app\n";
 

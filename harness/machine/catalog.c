@@ -14,9 +14,19 @@ static const struct entry {
 
 enum { ENTRY_COUNT = G_N_ELEMENTS(entries) };
 
+static gboolean is_fault(const struct entry *entry)
+{
+    return strcmp(entry->folder, "faults") == 0;
+}
+
+static gboolean is_edge(const struct entry *entry)
+{
+    return strcmp(entry->folder, "edge") == 0;
+}
+
 static gboolean is_gpu(const struct entry *entry)
 {
-    return strcmp(entry->folder, "faults") != 0;
+    return !is_fault(entry) && !is_edge(entry);
 }
 
 static const struct yaml_file *entry_file(const struct entry *entry, GError **error)
@@ -52,7 +62,7 @@ const struct profile *catalog_gpu(const char *name, GError **error)
             return entry_profile(entry, error);
 
     g_autoptr(GPtrArray) known = g_ptr_array_new();
-    for (const struct entry *entry = entries; is_gpu(entry); entry++)
+    for (const struct entry *entry = entries; !is_fault(entry); entry++)
         g_ptr_array_add(known, (char *)entry->name);
     for (const struct entry *entry = entries; is_gpu(entry); entry++) {
         const struct yaml_file *file = entry_file(entry, error);
@@ -84,13 +94,21 @@ char *catalog_value(const char *name, const char *key)
     return NULL;
 }
 
+const char *catalog_edge(const char *name)
+{
+    for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++)
+        if (is_edge(entry) && g_ascii_strcasecmp(entry->name, name) == 0)
+            return entry->name;
+    return NULL;
+}
+
 GStrv catalog_gpu_names(const char *group)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     gboolean all = g_ascii_strcasecmp(group, "all") == 0, any = FALSE;
 
-    for (const struct entry *entry = entries; is_gpu(entry); entry++) {
-        if (all || g_ascii_strcasecmp(entry->folder, group) == 0) {
+    for (const struct entry *entry = entries; !is_fault(entry); entry++) {
+        if (all ? is_gpu(entry) : g_ascii_strcasecmp(entry->folder, group) == 0) {
             g_strv_builder_add(builder, entry->name);
             any = TRUE;
         }
@@ -105,7 +123,7 @@ const struct named_fault *catalog_fault(const char *name, GError **error)
     for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++) {
         struct named_fault **fault = &parsed[entry - entries], read;
 
-        if (is_gpu(entry) || g_ascii_strcasecmp(entry->name, name) != 0)
+        if (!is_fault(entry) || g_ascii_strcasecmp(entry->name, name) != 0)
             continue;
         const struct yaml_file *file = *fault ? NULL : entry_file(entry, error);
         if (file && !file->count)
@@ -136,7 +154,7 @@ GStrv catalog_fault_names(void)
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 
     for (const struct entry *entry = entries; entry < entries + ENTRY_COUNT; entry++)
-        if (!is_gpu(entry) && strcmp(entry->name, "missing") != 0)
+        if (is_fault(entry) && strcmp(entry->name, "missing") != 0)
             g_strv_builder_add(builder, entry->name);
     GStrv names = g_strv_builder_end(builder);
     qsort(names, g_strv_length(names), sizeof *names, by_order);

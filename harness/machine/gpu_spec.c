@@ -1,6 +1,7 @@
 /* Reads a --gpu value: names and profile files, their overrides, and "+" between them. */
 #include <string.h>
 
+#include "harness/machine/catalog.h"
 #include "harness/machine/fields.h"
 #include "harness/machine/mig.h"
 #include "harness/machine/partition.h"
@@ -14,10 +15,27 @@ static gboolean is_path(const char *name)
                                                g_ascii_strcasecmp(extension, ".yml") == 0));
 }
 
+static gboolean load_edge(const char *name, GArray *profiles, GError **error)
+{
+    g_autofree char *text = catalog_value(name, "gpu"), *summary = catalog_value(name, "summary");
+    unsigned offset;
+    g_autoptr(GArray) made = profiles_resolve(text, NULL, &offset, error);
+
+    for (unsigned i = 0; made && i < made->len; i++) {
+        struct profile *profile = &g_array_index(made, struct profile, i);
+
+        g_snprintf(profile->source, sizeof profile->source, "Made up. %s\n", summary);
+        g_array_append_val(profiles, *profile);
+    }
+    return made != NULL;
+}
+
 static gboolean load(const char *name, const char *folder, GArray *profiles, GError **error)
 {
     if (!*name)
         return fields_fail(error, "a GPU's name is missing here; see 'gpufault list gpus'");
+    if (catalog_edge(name))
+        return load_edge(catalog_edge(name), profiles, error);
     if (!is_path(name)) {
         struct profile profile;
 

@@ -9,6 +9,7 @@ struct trial {
     struct scenario_case *made; /* owned */
     const char *swept;          /* a sweep's rule, in force through all steps; or NULL */
     gboolean records_calls;
+    gboolean traces_calls;     /* in place of that: `calls_path` gets the lines of --trace */
     GHashTable *clean_crashes; /* of a sweep: filled by its clean runs, and read by the others */
     gboolean keeps_details;    /* output and calls, even if it passes */
     gboolean is_command;       /* for `matrix` or `sweep`, where a skipped kernel only warns */

@@ -288,7 +288,7 @@ static gboolean fit_descriptors(unsigned *jobs, GError **error)
     return TRUE;
 }
 
-gboolean runner_run(struct runner *runner, GError **error)
+gboolean runner_drain(struct runner *runner, GError **error)
 {
     if (!fit_descriptors(&runner->options.jobs, error))
         return FALSE;
@@ -297,7 +297,13 @@ gboolean runner_run(struct runner *runner, GError **error)
                     g_strerror(errno));
         return FALSE;
     }
-    gboolean ran = run_jobs(runner, error);
+    return run_jobs(runner, error);
+}
+
+gboolean runner_run(struct runner *runner, GError **error)
+{
+    gboolean ran = runner_drain(runner, error);
+
     is_reporting = TRUE;
     alarm(0);
     for (unsigned i = 0; i < runner->options.jobs; i++)

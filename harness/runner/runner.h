@@ -41,5 +41,8 @@ void runner_add(struct runner *runner, const struct scenario_case *made, struct 
  * are dropped. */
 gboolean runner_run(struct runner *runner, GError **error);
 
+/* The same, but the workers stay warm for cases that are added later. End with runner_run(). */
+gboolean runner_drain(struct runner *runner, GError **error);
+
 /* The signal that was caught, or 0. */
 int runner_interruption(void);

@@ -31,11 +31,12 @@ gboolean staging_prepare(struct session *session, struct trial *trial, const cha
     struct world_recording *recording = &session_world(session)->recording;
     g_autofree struct world_faults *own = NULL;
 
-    recording->calls_path[0] = '\0';
-    if (trial->records_calls) {
+    recording->calls_path[0] = recording->trace_path[0] = '\0';
+    if (trial->records_calls || trial->traces_calls) {
         if (!g_file_set_contents(calls_path, "", 0, error))
             return FALSE;
-        g_strlcpy(recording->calls_path, calls_path, sizeof recording->calls_path);
+        g_strlcpy(trial->records_calls ? recording->calls_path : recording->trace_path, calls_path,
+                  WORLD_PATH);
         trial->calls_path = calls_path;
     }
     if (!add_swept(trial, made->fault_texts, in_force, &own, error))
@@ -70,5 +71,6 @@ void staging_limit_recording(struct session *session, struct trial *trial)
     if (!trial->calls_path || g_stat(trial->calls_path, &file) != 0 || file.st_size < MAX_RECORDING)
         return;
     session_world(session)->recording.calls_path[0] = '\0';
+    session_world(session)->recording.trace_path[0] = '\0';
     trial->calls_were_cut = TRUE;
 }

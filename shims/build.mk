@@ -17,8 +17,15 @@ $(GEN)/tables/fakes.mk: $(wildcard shims/world/*.awk shims/world/*.def shims/lib
 	cat shims/libs/*/entries.def > $(@D)/entries.inc
 	$(ROWS_AWK) -f shims/world/tables.awk -v out=$(@D) > $@
 
+# Gives the core's exports their prefix. The header is rewritten only when the names change.
+$(GEN)/tables/core_names.mk: $(wildcard shims/world/*.h shims/gate/*.[ch] shims/model/*.h)
+	mkdir -p $(@D)
+	sed -nE 's/^(extern )?CORE_EXPORT [^(;]*\b([a-z]\w*)[(;].*/#pragma redefine_extname \2 gpufault_\2/p' \
+		$(sort $^) > $@
+	cmp -s $@ $(@:.mk=.h) || cp $@ $(@:.mk=.h)
+
 ifneq ($(MAKECMDGOALS),clean)
-include $(GEN)/tables/fakes.mk
+include $(GEN)/tables/fakes.mk $(GEN)/tables/core_names.mk
 endif
 
 # The world's own functions and the tables: linked by the core and the harness alike.

@@ -25,7 +25,7 @@ def refuse(text: str) -> None:
     import ctypes
 
     core = ctypes.CDLL(os.path.join(HERE, os.pardir, "libgpufault-core.so"))
-    core.compute_refuse(text.encode(errors="backslashreplace"))
+    core.gpufault_compute_refuse(text.encode(errors="backslashreplace"))
 
 
 def load() -> None:

@@ -4,6 +4,9 @@
 
 #include "shims/world/world.h"
 
+/* The loader sees each export as gpufault_NAME. A program has one namespace, and may well have a
+ * `device_properties` or a `stream_create` of its own. */
+#include "tables/core_names.h"
 #define CORE_EXPORT __attribute__((visibility("default")))
 #define CORE_HIDDEN __attribute__((visibility("hidden")))
 

@@ -88,6 +88,6 @@ def test_searching_for_a_modelled_function_finds_its_handler():
 
 def test_no_library_can_do_a_streams_work_except_through_the_one_way():
     core = run("nm", "-D", "--defined-only", BUILD / "lib/gpufault/libgpufault-core.so").stdout
-    exported = set(re.findall(r" T (\w+)", core))
+    exported = set(re.findall(r" T gpufault_(\w+)", core))
     assert {"work_copy", "work_launch"} <= exported
     assert not {name for name in exported if re.match("transfer_|skipped_|stream_admit", name)}

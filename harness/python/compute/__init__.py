@@ -19,13 +19,22 @@ from __future__ import annotations
 import ctypes
 import importlib
 import os
+from typing import Any
 
 import torch
 
 OLDEST, NEWEST = (2, 9), (2, 16)
 WITH_TWINS = "attention", "conventions", "convolution", "normalization", "products", "recurrent"
 
-core = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "../../libgpufault-core.so"))
+
+class Core(ctypes.CDLL):
+    """Its functions, by the names that they have in C."""
+
+    def __getitem__(self, name: str) -> Any:
+        return super().__getitem__(f"gpufault_{name}")
+
+
+core = Core(os.path.join(os.path.dirname(__file__), "../../libgpufault-core.so"))
 
 
 def is_supported() -> bool:

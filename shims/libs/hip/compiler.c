@@ -22,7 +22,7 @@ static void *open_real(const char *folder, size_t length, const char *name)
 
     snprintf(path, sizeof path, "%.*s" LAYOUT_AS_IT_IS "%s", (int)length, folder, name);
     void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    if (!library || !dlsym(library, "gate_call"))
+    if (!library || !dlsym(library, "gpufault_gate_call"))
         return library;
     dlclose(library); /* one of our own */
     return NULL;

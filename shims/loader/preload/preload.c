@@ -85,7 +85,8 @@ void *gpufault_resolve(const char *name, int major, int version)
 {
     void *runtime =
         dlopen(major == 12 ? LAYOUT_OWN "cudart.so.12" : LAYOUT_OWN "cudart.so.13", RTLD_NOW);
-    void (*adopt)(int) = runtime ? (void (*)(int))dlsym(runtime, "core_adopt_cudart") : NULL;
+    void (*adopt)(int) =
+        runtime ? (void (*)(int))dlsym(runtime, "gpufault_core_adopt_cudart") : NULL;
 
     if (adopt && version > 0)
         adopt(version);

@@ -198,3 +198,11 @@ char *mask_apply(const struct mask *mask, const char *text)
     }
     return g_string_free(out, FALSE);
 }
+
+char *mask_usual(const char *text)
+{
+    static struct mask *usual;
+
+    usual = usual ?: mask_new(NULL, NULL);
+    return mask_apply(usual, text);
+}

@@ -15,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mask, mask_free)
  * ignored or a line that this leaves blank. It may be NULL or hold any bytes; the result is UTF-8.
  * Free with g_free(). */
 char *mask_apply(const struct mask *mask, const char *text);
+
+/* The same with nothing ignored. */
+char *mask_usual(const char *text);

@@ -34,8 +34,11 @@ static gboolean is_expected(const struct trial *trial, const struct crash *crash
 {
     const struct step *step = step_of(trial, crash);
 
-    return names_crash(&step->expect, crash) ||
-           (trial->swept && step->on_fault && names_crash(step->on_fault, crash));
+    for (const struct expectations *expect = &step->expect; expect;
+         expect = trial->swept ? step_expectations_after(step, expect) : NULL)
+        if (names_crash(expect, crash))
+            return TRUE;
+    return FALSE;
 }
 
 /* A handler that jumps out may only have been probing the processor, as OpenSSL's does. */

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
+#include "harness/judge/misses.h"
 #include "harness/process/protocol.h"
 
 enum { SHOWN_OUTPUT = 400 };
@@ -13,8 +14,10 @@ struct hearing {
     struct trial *trial;
     const struct evidence *evidence;
     const struct expectations *expect;
-    gboolean is_on_fault;
     unsigned line;
+    unsigned index; /* 0 for the step's own, and from 1 in its on_fault */
+    unsigned earlier_outputs, earlier_calls;
+    struct miss *miss;
 };
 
 const char *judge_subject(const struct step *step)
@@ -36,12 +39,13 @@ static guint64 count_calls(const struct world *world, const struct expected_call
 
 void judge_prepare(const struct evidence *evidence)
 {
-    const struct expectations *both[] = {&evidence->step->expect, evidence->step->on_fault};
+    const struct step *step = evidence->step;
 
     g_array_set_size(evidence->counts_before, 0);
-    for (size_t set = 0; set < G_N_ELEMENTS(both) && both[set]; set++) {
-        for (unsigned i = 0; i < both[set]->call_count; i++) {
-            guint64 count = count_calls(evidence->world, &both[set]->calls[i]);
+    for (const struct expectations *expect = &step->expect; expect;
+         expect = step_expectations_after(step, expect)) {
+        for (unsigned i = 0; i < expect->call_count; i++) {
+            guint64 count = count_calls(evidence->world, &expect->calls[i]);
 
             g_array_append_val(evidence->counts_before, count);
         }
@@ -54,7 +58,8 @@ static gboolean differ(const struct hearing *hearing, unsigned line, const char 
     struct trial *trial = hearing->trial;
 
     trial_fail(trial, OUTCOME_FAILED, line, "%s: expected %s%s, got %s", what, expected,
-               hearing->is_on_fault ? " under the fault" : "", actual);
+               hearing->index ? " under the fault" : "", actual);
+    hearing->miss->what = what;
     trial->result.expected = trial_printf(trial, "%s", expected);
     trial->result.actual = trial_printf(trial, "%s", actual);
     return FALSE;
@@ -89,8 +94,7 @@ static gboolean check_call(const struct hearing *hearing)
     message_next(reply, NULL);
     if (!check_value(hearing, hearing->line, NULL, expect->returns))
         return FALSE;
-    for (unsigned i = 0; hearing->is_on_fault && i < hearing->evidence->step->expect.output_count;
-         i++)
+    for (unsigned i = 0; i < hearing->earlier_outputs; i++)
         message_next(reply, NULL);
     for (unsigned i = 0; i < expect->output_count; i++) {
         const struct expected_output *output = &expect->outputs[i];
@@ -173,8 +177,7 @@ static gboolean check_python(const struct hearing *hearing)
     const struct expectations *expect = hearing->expect;
     struct trial *trial = hearing->trial;
     struct message *reply = hearing->evidence->reply;
-    gboolean met =
-        reply->header.number & (hearing->is_on_fault ? PYTHON_MET_ON_FAULT : PYTHON_MET_OWN);
+    gboolean met = reply->header.number & PYTHON_MET << hearing->index;
     const char *summary = message_next(reply, NULL) ?: "";
     g_autofree char *text = g_utf8_make_valid(message_next(reply, NULL) ?: "", -1);
     const char *traceback = message_next(reply, NULL) ?: "";
@@ -265,7 +268,7 @@ static gboolean check_output(const struct hearing *hearing, const char *stream, 
 static gboolean check_calls(const struct hearing *hearing)
 {
     const struct evidence *evidence = hearing->evidence;
-    unsigned first = hearing->is_on_fault ? evidence->step->expect.call_count : 0;
+    unsigned first = hearing->earlier_calls;
 
     for (unsigned i = 0; i < hearing->expect->call_count; i++) {
         const struct expected_calls *calls = &hearing->expect->calls[i];
@@ -280,38 +283,60 @@ static gboolean check_calls(const struct hearing *hearing)
     return TRUE;
 }
 
-static gboolean meets(struct trial *trial, const struct evidence *evidence,
-                      const struct expectations *expect)
+static gboolean meets(const struct hearing *hearing)
 {
-    const struct step *step = evidence->step;
-    const struct hearing hearing = {trial, evidence, expect, expect != &step->expect,
-                                    step->place.line};
+    const struct evidence *evidence = hearing->evidence;
+    enum step_kind kind = evidence->step->kind;
 
     evidence->reply->cursor = 0;
-    return (step->kind != STEP_CALL || check_call(&hearing)) &&
-           (step->kind != STEP_PYTHON || check_python(&hearing)) &&
-           (step->kind != STEP_RUN || check_run(&hearing)) &&
-           check_output(&hearing, "stdout", expect->out, &evidence->remote->out) &&
-           check_output(&hearing, "stderr", expect->err, &evidence->remote->err) &&
-           check_calls(&hearing);
+    return (kind != STEP_CALL || check_call(hearing)) &&
+           (kind != STEP_PYTHON || check_python(hearing)) &&
+           (kind != STEP_RUN || check_run(hearing)) &&
+           check_output(hearing, "stdout", hearing->expect->out, &evidence->remote->out) &&
+           check_output(hearing, "stderr", hearing->expect->err, &evidence->remote->err) &&
+           check_calls(hearing);
+}
+
+/* Goes on from the hearing of the step's own expectations. */
+static gboolean meets_on_fault(struct hearing hearing)
+{
+    /* No crash, hang or exception. */
+    static const struct expectations survival = {
+        .exit.statuses = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64}};
+    const struct step *step = hearing.evidence->step;
+    struct trial *trial = hearing.trial;
+    const struct result before = trial->result;
+    struct miss misses[SCENARIO_MAX_ON_FAULT] = {0};
+
+    if (step->on_fault)
+        trial_use_on_fault(trial, step);
+    for (const struct expectations *entry = step->on_fault ?: &survival; entry;
+         entry = entry->otherwise) {
+        hearing.earlier_outputs += hearing.expect->output_count;
+        hearing.earlier_calls += hearing.expect->call_count;
+        hearing.expect = entry;
+        hearing.miss = &misses[hearing.index++];
+        trial->result = before;
+        if (meets(&hearing))
+            return TRUE;
+        hearing.miss->result = trial->result;
+    }
+    misses_report(trial, judge_subject(step), misses, hearing.index);
+    return FALSE;
 }
 
 gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum standard standard,
                     unsigned allowed)
 {
-    /* No crash, hang or exception. */
-    static const struct expectations survival = {
-        .exit.statuses = {G_MAXUINT64, G_MAXUINT64, G_MAXUINT64, G_MAXUINT64}};
     const struct step *step = evidence->step;
     const struct result before = trial->result;
-    gboolean met =
-        !(standard == STANDARD_ON_FAULT && step->on_fault) && meets(trial, evidence, &step->expect);
+    struct miss miss;
+    const struct hearing own = {trial, evidence, &step->expect, step->place.line, .miss = &miss};
+    gboolean met = !(standard == STANDARD_ON_FAULT && step->on_fault) && meets(&own);
 
     if (!met && standard != STANDARD_OWN) {
         trial->result = before;
-        if (step->on_fault)
-            trial_use_on_fault(trial, step);
-        met = meets(trial, evidence, step->on_fault ?: &survival);
+        met = meets_on_fault(own);
     }
     return met && (step->kind != STEP_CALL || check_conduct(trial, evidence, allowed));
 }

@@ -18,7 +18,8 @@ enum { WORKER_SOCKET = 60, WORKER_SPILL = 61 };
 enum request_kind {
     REQUEST_LOAD,   /* the library's path */
     REQUEST_CALL,   /* name; wire_call; for each parameter wire_argument and bytes; wire_outputs */
-    REQUEST_PYTHON, /* file; line; code; `returns` and `raises` of the step and of its on_fault */
+    REQUEST_PYTHON, /* file; line; code; N; N pairs of `returns` and `raises`, the step's own first
+                     */
     REQUEST_RUN,    /* `number` words of a command, then variables to add */
     REQUEST_FINISH, /* not answered */
 };
@@ -49,8 +50,6 @@ enum reply_flag {
 /* worker.py has the same numbers. */
 enum python_result {
     PYTHON_RAISED = 1 << 0,
-    PYTHON_MET_OWN = 1 << 1,
-    PYTHON_MET_ON_FAULT = 1 << 2,
     PYTHON_HAS_THREADS = 1 << 3,
     PYTHON_DROPS_COMPARISON = 1 << 4, /* nothing looks at the result of one */
     PYTHON_HAS_NO_VALUE = 1 << 5,     /* the block ends with a statement */
@@ -59,6 +58,7 @@ enum python_result {
     PYTHON_DROPS_FALSE = 1 << 8, /* the block's value, of which nothing is expected */
     PYTHON_DROPS_COROUTINE = 1 << 9,
     PYTHON_THREAD_RAISED = 1 << 10, /* the exception's name stands in place of a text */
+    PYTHON_MET = 1 << 11,           /* the request's first pair; the next bits are the others' */
 };
 
 enum wire_kind { WIRE_VOID, WIRE_UNSIGNED, WIRE_SIGNED, WIRE_FLOATING, WIRE_POINTER };

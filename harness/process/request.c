@@ -6,15 +6,21 @@
 
 G_STATIC_ASSERT((int)C_MAX_PARAMETERS == WIRE_MAX_PARAMETERS);
 G_STATIC_ASSERT((int)ARGUMENT_SLOT_VALUE == WIRE_SLOT_VALUE);
+G_STATIC_ASSERT((gint64)PYTHON_MET << SCENARIO_MAX_ON_FAULT <= G_MAXINT32);
+
+static void add_number(struct message *message, unsigned number)
+{
+    char text[16];
+
+    g_snprintf(text, sizeof text, "%u", number);
+    message_add_text(message, text);
+}
 
 static void request_python(struct message *message, struct yaml_place place, const char *code)
 {
-    char line[16];
-
-    g_snprintf(line, sizeof line, "%u", place.line);
     message_start(message, REQUEST_PYTHON, 0, 0);
     message_add_text(message, place.file);
-    message_add_text(message, line);
+    add_number(message, place.line);
     message_add_text(message, code);
 }
 
@@ -58,10 +64,18 @@ static void request_call(struct message *message, const struct scenario_case *ma
                          const struct step *step)
 {
     const struct c_function *function = step->function;
-    unsigned own = step->expect.output_count;
-    unsigned count = own + (step->on_fault ? step->on_fault->output_count : 0);
-    g_autofree struct wire_output *outputs = g_new(struct wire_output, count);
-    gboolean is_checked = step->expect.returns || (step->on_fault && step->on_fault->returns);
+    g_autoptr(GArray) outputs = g_array_new(FALSE, FALSE, sizeof(struct wire_output));
+    gboolean is_checked = FALSE;
+
+    for (const struct expectations *expect = &step->expect; expect;
+         expect = step_expectations_after(step, expect)) {
+        is_checked |= expect->returns != NULL;
+        for (unsigned i = 0; i < expect->output_count; i++) {
+            unsigned slot = expect->outputs[i].slot;
+
+            g_array_append_val(outputs, ((struct wire_output){slot, made->slots[slot].is_string}));
+        }
+    }
     const struct wire_call call = {to_wire(function->result), function->parameter_count,
                                    is_checked && c_type_is_string(function->result), step->save};
 
@@ -70,12 +84,21 @@ static void request_call(struct message *message, const struct scenario_case *ma
     message_add(message, &call, sizeof call);
     for (unsigned i = 0; i < function->parameter_count; i++)
         add_argument(message, made, &step->arguments[i], function->parameters[i]);
-    for (unsigned i = 0; i < count; i++) {
-        unsigned slot = (i < own ? step->expect.outputs[i] : step->on_fault->outputs[i - own]).slot;
+    message_add(message, outputs->data, outputs->len * sizeof(struct wire_output));
+}
 
-        outputs[i] = (struct wire_output){slot, made->slots[slot].is_string};
+static void add_python_expectations(struct message *message, const struct step *step)
+{
+    unsigned count = 1;
+
+    for (const struct expectations *entry = step->on_fault; entry; entry = entry->otherwise)
+        count++;
+    add_number(message, count);
+    for (const struct expectations *expect = &step->expect; expect;
+         expect = step_expectations_after(step, expect)) {
+        message_add_text(message, expect->python_returns);
+        message_add_text(message, expect->raises);
     }
-    message_add(message, outputs, count * sizeof *outputs);
 }
 
 static void request_run(struct message *message, const struct scenario_case *made,
@@ -99,9 +122,6 @@ void request_step(struct message *message, const struct scenario_case *made,
         request_run(message, made, step, faults);
     } else {
         request_python(message, step->code_place, step->code);
-        message_add_text(message, step->expect.python_returns);
-        message_add_text(message, step->expect.raises);
-        message_add_text(message, step->on_fault ? step->on_fault->python_returns : NULL);
-        message_add_text(message, step->on_fault ? step->on_fault->raises : NULL);
+        add_python_expectations(message, step);
     }
 }

@@ -19,12 +19,12 @@ import sys
 import threading
 import traceback
 import types
-from typing import Any
+from typing import Any, Callable
 
 # From worker/worker.h and runner/protocol.h.
 DUTY_FORK = 0
 REPLY_DONE, REPLY_REFUSED = 1, 2
-RAISED, MET_OWN, MET_ON_FAULT, HAS_THREADS = 1, 2, 4, 8
+RAISED, HAS_THREADS, MET = 1, 8, 2048
 DROPS_COMPARISON, HAS_NO_VALUE, CUT_TEXT = 16, 32, 64
 ASSERTS_TUPLE, DROPS_FALSE, DROPS_COROUTINE, THREAD_RAISED = 128, 256, 512, 1024
 
@@ -166,22 +166,21 @@ def watch_threads() -> list[str]:
 
 
 class Step:
-    def __init__(self, fields: list[str | None], namespace: dict[str, Any]) -> None:
-        self.file, line, self.code = (field or "" for field in fields[:3])
+    def __init__(self, field: Callable[[], str | None], namespace: dict[str, Any]) -> None:
+        self.file, line, self.code, count = (field() or "" for _ in range(4))
         self.line = int(line)
-        self.expectations = {MET_OWN: fields[3:5], MET_ON_FAULT: fields[5:7]}
+        self.expectations = {MET << index: (field(), field()) for index in range(int(count or 0))}
         self.namespace = namespace
 
     def returned(self, value: object, doubts: int) -> tuple[int, str, str, str]:
         result, summary = doubts, ""
         for bit, (literal, _) in self.expectations.items():
-            if literal is None:
-                continue
-            if equals(value, eval(literal, {"nan": math.nan, "inf": math.inf})):
-                result |= bit
-            else:  # Only then: showing a tensor makes GPU calls.
-                summary = describe(value, repr)[:LONGEST_SUMMARY]
-        return result, summary, "", ""
+            if literal and equals(value, eval(literal, {"nan": math.nan, "inf": math.inf})):
+                result, summary = result | bit, literal
+        # Only if no literal stands for it: showing a tensor makes GPU calls.
+        if not summary and any(literal for literal, _ in self.expectations.values()):
+            summary = describe(value, repr)
+        return result, summary[:LONGEST_SUMMARY], "", ""
 
     def raised(self, error: BaseException) -> tuple[int, str, str, str]:
         result = RAISED
@@ -218,11 +217,11 @@ def encode(text: str) -> bytes:
 
 
 def serve_step(engine: ctypes.CDLL, namespace: dict[str, Any], thread_errors: list[str]) -> None:
-    fields = [engine.worker_field() for _ in range(7)]
-    step = Step(
-        [None if field is None else field.decode(errors="surrogateescape") for field in fields],
-        namespace,
-    )
+    def next_field() -> str | None:
+        field: bytes | None = engine.worker_field()
+        return None if field is None else field.decode(errors="surrogateescape")
+
+    step = Step(next_field, namespace)
     try:
         kind, (result, *texts) = REPLY_DONE, step.run()
     except ScenarioError as error:

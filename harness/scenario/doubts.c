@@ -100,8 +100,9 @@ void doubt_step(struct builder *builder, const struct yaml_node *node, const str
         return;
     }
     doubt_expectations(builder, node, &step->expect);
-    if (step->on_fault)
-        doubt_expectations(builder, yaml_get(node, "on_fault"), step->on_fault);
+    const struct yaml_node *entries = builder_list(builder, builder_get(node, "on_fault"));
+    for (unsigned i = 0; i < entries->count; i++)
+        doubt_expectations(builder, entries->items[i], &step->on_fault[i]);
     /* An explicit null lets a matrix leave it out of some rows. */
     if (step->on_fault || (yaml_get(node, "on_fault") && !*yaml_get(node, "on_fault")->text))
         doubt_empty(builder, node, "on_fault", "what the step must do when a call fails in it");

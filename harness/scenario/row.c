@@ -20,7 +20,7 @@ enum platform_verdict row_judge(const char *key, const struct yaml_node *value, 
     return yaml_switch(value, &is_on) ? PLATFORM_KNOWN : PLATFORM_OTHER;
 }
 
-static gboolean reads_compute(const struct yaml_node *node)
+gboolean row_reads_compute(const struct yaml_node *node)
 {
     static const char use[] = "matrix.compute";
 
@@ -30,21 +30,21 @@ static gboolean reads_compute(const struct yaml_node *node)
             return TRUE;
     }
     for (unsigned i = 0; i < node->count; i++)
-        if (reads_compute(node->items[i]) || (node->keys && reads_compute(node->keys[i])))
+        if (row_reads_compute(node->items[i]) || (node->keys && row_reads_compute(node->keys[i])))
             return TRUE;
     return FALSE;
 }
 
 /* `arch: sm_90` in a row is no processor. `compute: true` may mean anything to a scenario that
  * reads it. */
-static gboolean overrides(const char *key, const struct yaml_node *document,
+static gboolean overrides(const char *key, gboolean reads_compute,
                           const struct substitution *context)
 {
     const struct yaml_node *value = yaml_get(context->row, key);
     const char *meant;
 
     if (!value || !g_strv_contains(scenario_keys, key) ||
-        (strcmp(key, "compute") == 0 && reads_compute(document)))
+        (strcmp(key, "compute") == 0 && reads_compute))
         return FALSE;
     if (!row_may_own(key))
         return TRUE;
@@ -56,7 +56,8 @@ static gboolean overrides(const char *key, const struct yaml_node *document,
                            row_judge(key, value, &meant) == PLATFORM_KNOWN);
 }
 
-const struct yaml_node *row_apply(const struct yaml_node *document, struct substitution *context)
+const struct yaml_node *row_apply(const struct yaml_node *document, gboolean reads_compute,
+                                  struct substitution *context)
 {
     const struct yaml_node *row = context->row, *sources[] = {row, document};
     struct arena *arena = context->arena;
@@ -69,7 +70,8 @@ const struct yaml_node *row_apply(const struct yaml_node *document, struct subst
         for (unsigned i = 0; i < sources[s]->count; i++) {
             const char *key = sources[s]->keys[i]->text;
 
-            if (!strcmp(key, "matrix") || overrides(key, document, context) != (sources[s] == row))
+            if (!strcmp(key, "matrix") ||
+                overrides(key, reads_compute, context) != (sources[s] == row))
                 continue;
             merged->keys[merged->count] = sources[s]->keys[i];
             merged->items[merged->count++] = sources[s]->items[i];

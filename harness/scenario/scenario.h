@@ -7,7 +7,12 @@
 #include "harness/scenario/ctypes.h"
 #include "harness/scenario/verdict.h"
 
-enum { SUITE_MAX_CASES = 1000000, SCENARIO_MAX_STEPS = 10000, SCENARIO_MAX_WARNINGS = 100 };
+enum {
+    SUITE_MAX_CASES = 1000000,
+    SCENARIO_MAX_STEPS = 10000,
+    SCENARIO_MAX_ON_FAULT = 16, /* entries of one step's list */
+    SCENARIO_MAX_WARNINGS = 100,
+};
 
 /* Memory in the case's process that `{out: x}` or `save: x` names. Each of those has a slot of its
  * own, written by one step and alive until the case ends. */
@@ -60,6 +65,7 @@ struct expectations {
     const GRegex *out, *err;    /* stdout and stderr */
     const struct expected_calls *calls;
     unsigned call_count;
+    const struct expectations *otherwise; /* in on_fault: the list's next entry */
 };
 
 enum step_kind { STEP_CALL, STEP_PYTHON, STEP_RUN, STEP_FAULT };
@@ -81,8 +87,15 @@ struct step {
     const struct world_faults *faults;
 
     struct expectations expect;
-    const struct expectations *on_fault; /* or NULL */
+    const struct expectations *on_fault; /* its first entry, or NULL */
 };
+
+/* Leads from `&step->expect` through the entries of `on_fault` to NULL. */
+static inline const struct expectations *step_expectations_after(const struct step *step,
+                                                                 const struct expectations *expect)
+{
+    return expect == &step->expect ? step->on_fault : expect->otherwise;
+}
 
 struct scenario_case {
     const char *name;

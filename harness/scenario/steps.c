@@ -206,6 +206,50 @@ static gboolean check_keys(const struct yaml_node *node, enum step_kind own, uns
     return yaml_check_keys(node, known, error);
 }
 
+static gboolean expects_something(const struct yaml_node *node, const struct expectations *expect)
+{
+    return expect->returns || expect->output_count || expect->python_returns || expect->raises ||
+           yaml_get(node, "exit") || expect->out || expect->err || expect->call_count;
+}
+
+static gboolean build_on_fault(struct builder *builder, const struct yaml_node *node,
+                               struct step *step)
+{
+    const struct yaml_node *list = builder_list(builder, node);
+    const char *example = step->kind == STEP_RUN ? "{exit: 0}" : "{returns: VALUE}";
+    gboolean is_list = node->kind == YAML_LIST;
+
+    if (!list->count)
+        return yaml_fail(builder->error, node,
+                         "nothing can meet an empty list; give on_fault an entry such as %s",
+                         example);
+    if (list->count > SCENARIO_MAX_ON_FAULT)
+        return yaml_fail(builder->error, node, "on_fault has more entries than the limit of %d",
+                         SCENARIO_MAX_ON_FAULT);
+    struct expectations *entries = arena_new(builder->arena, struct expectations, list->count);
+    step->on_fault = entries;
+    for (unsigned i = 0; i < list->count; i++) {
+        const struct yaml_node *entry = list->items[i];
+
+        if (entry->kind == YAML_LIST)
+            return yaml_fail(builder->error, entry,
+                             "the lists of on_fault do not nest; write [A, B, C]");
+        if (entry->kind != YAML_MAP)
+            return yaml_fail(builder->error, entry,
+                             "on_fault must be a mapping such as %s, or a list of them", example);
+        if (!check_keys(entry, step->kind, kinds[step->kind].expectations, builder->error) ||
+            !build_expectations(builder, entry, step, &entries[i]))
+            return FALSE;
+        if (is_list && !expects_something(entry, &entries[i]))
+            return yaml_fail(builder->error, entry,
+                             "this entry of on_fault expects nothing, so the others would never "
+                             "count; write one such as %s, or remove it",
+                             example);
+        entries[i].otherwise = i + 1 < list->count ? &entries[i + 1] : NULL;
+    }
+    return TRUE;
+}
+
 static gboolean build_step(struct builder *builder, const struct yaml_node *node, struct step *step)
 {
     step->place = node->place;
@@ -216,13 +260,7 @@ static gboolean build_step(struct builder *builder, const struct yaml_node *node
         return FALSE;
 
     const struct yaml_node *on_fault = builder_get(node, "on_fault");
-    if (!on_fault)
-        return TRUE;
-    struct expectations *expect = arena_new(builder->arena, struct expectations, 1);
-    step->on_fault = expect;
-    return yaml_expect(on_fault, YAML_MAP, "on_fault", builder->error) &&
-           check_keys(on_fault, step->kind, kinds[step->kind].expectations, builder->error) &&
-           build_expectations(builder, on_fault, step, expect);
+    return !on_fault || build_on_fault(builder, on_fault, step);
 }
 
 gboolean build_steps(struct builder *builder, const struct yaml_node *scenario)

@@ -20,6 +20,7 @@ struct scenario {
     const struct source *source;
     const struct yaml_node *document;
     struct matrix matrix;
+    gboolean reads_compute;
     const char *warnings; /* about the matrix, one a line; or NULL */
 };
 
@@ -96,7 +97,8 @@ static struct scenario_case *make_case(struct suite *suite, const struct entry *
     struct builder builder = {owner, &owner->made, &owner->arena, &suite->memo, .error = error};
     struct substitution context = {matrix_row(&scenario->matrix, entry->row, builder.arena),
                                    builder.arena, used, .error = error};
-    const struct yaml_node *document = row_apply(scenario->document, &context);
+    const struct yaml_node *document =
+        row_apply(scenario->document, scenario->reads_compute, &context);
 
     owner->made.name = entry->name;
     owner->made.place = scenario->document->place;
@@ -272,7 +274,8 @@ static gboolean add_file(struct suite *suite, const char *path, struct yaml_file
     for (unsigned i = 0; i < file->count; i++) {
         const struct yaml_node *document = file->documents[i];
 
-        scenarios[i] = (struct scenario){.source = source, .document = document};
+        scenarios[i] = (struct scenario){
+            .source = source, .document = document, .reads_compute = row_reads_compute(document)};
         if (!check_document(document, error) ||
             !matrix_read(&scenarios[i].matrix, builder_get(document, "matrix"), SUITE_MAX_CASES,
                          &suite->arena, error))

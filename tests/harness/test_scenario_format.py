@@ -133,6 +133,13 @@ BAD_SHAPES = [
     ("steps: [{run: [a], timeout: 1}]", "1:20: 'timeout' belongs to the scenario, not to a step"),
     ("steps: [{python: x, on_fault: {exit: 1}}]", "1:32: the on_fault of a python step has no"),
     ("steps: [{run: [a], on_fault: {exits: 1}}]", "1:31: unknown key 'exits'; did you mean 'exit'"),
+    ("steps: [{run: [a], on_fault: []}]", "1:30: nothing can meet an empty list"),
+    ("steps: [{run: [a], on_fault: [[exit: 1]]}]", "1:31: the lists of on_fault do not nest"),
+    ("steps: [{run: [a], on_fault: [exit: 1, {}]}]", "1:40: this entry of on_fault expects no"),
+    ("steps: [{python: x, on_fault: [cuda, cpu]}]", "1:32: on_fault must be a mapping such as"),
+    ("steps: [{python: x, on_fault: [null]}]", "1:32: on_fault must be a mapping such as"),
+    ("steps: [{python: x, on_fault: [exit: 1]}]", "1:32: the on_fault of a python step has no"),
+    (f"steps: [{{run: [a], on_fault: [{'exit: 1, ' * 17}]}}]", "more entries than the limit of 16"),
     ("steps: [run: ./app --list]", "1:14: run takes a list of words"),
     ("steps: [{run: [a], exit: 256}]", "1:26: '256' is not an exit status"),
     ("steps: [{run: [a], stdout: }]", "stdout must be a single value, not null"),
@@ -151,6 +158,7 @@ BAD_SHAPES = [
 ]
 
 BAD_MEANINGS = [
+    ("steps: [{python: x, on_fault: [calls: {}]}]", "1:32: this entry of on_fault expects nothing"),
     ("steps: [{run: [a], on_fault: {exit: 1}}]", "1:9: on_fault is checked only in a sweep"),
     (f"```yaml\n{RUN}\n```", "remove the Markdown fence"),
     (f"name:\u00a0x\n{RUN}", "no-break spaces"),

@@ -12,4 +12,4 @@ gpu: t4
 env: {A: "", B: null}
 xfail: {reason: a bug, match: SIGSEGV}
 steps:
-  - {run: [./app, --list], exit: [1, SIGABRT], stderr: no device, on_fault: {exit: any}}
+  - {run: [./app, --list], exit: [1, SIGABRT], stderr: no device, on_fault: [{exit: any}, {stdout: cpu}]}

@@ -4,9 +4,10 @@
 #include <string.h>
 
 #include "harness/judge/blame.h"
+#include "harness/judge/last_calls.h"
+#include "harness/judge/mask.h"
 #include "harness/judge/reader.h"
 #include "shims/world/faults.h"
-#include "shims/world/format.h"
 
 static void overrule(struct trial *trial, const char *why)
 {
@@ -45,88 +46,22 @@ static void apply_findings(struct trial *trial, const struct closing *closing)
     }
 }
 
-/* Addresses differ from run to run, and a report must not. They become p1, p2... in order. */
-static void append_without_addresses(GString *out, const char *line, GArray *seen)
-{
-    for (const char *hex; (hex = strstr(line, "0x"));) {
-        char *end;
-        guint64 address = g_ascii_strtoull(hex + 2, &end, 16);
-        unsigned index = 0;
-
-        g_string_append_len(out, line, (address > G_MAXUINT16 ? hex : end) - line);
-        line = end;
-        if (address <= G_MAXUINT16)
-            continue;
-        while (index < seen->len && g_array_index(seen, guint64, index) != address)
-            index++;
-        if (index == seen->len)
-            g_array_append_val(seen, address);
-        g_string_append_printf(out, "p%u", index + 1);
-    }
-    g_string_append(out, line);
-}
-
-static void add_last_calls(struct trial *trial, const struct world *world)
-{
-    guint64 count = world->call_count;
-    g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(guint64));
-    GString *lines = g_string_new(NULL);
-
-    for (guint64 number = count > WORLD_RING ? count - WORLD_RING : 0; number < count; number++) {
-        const struct world_call call = world->ring[number % WORLD_RING];
-        char line[512];
-
-        if (call.function >= FUNCTION_COUNT)
-            continue;
-        world_format_call(&call, NULL, line, sizeof line);
-        append_without_addresses(g_string_append(lines, lines->len ? "\n" : ""), line, addresses);
-    }
-    trial->result.calls = arena_take(&trial->texts, g_string_free(lines, FALSE));
-}
-
-static const char *describe_stack(struct trial *trial, const struct closing *closing,
-                                  const char recorded[WORLD_STACK], char **culprit)
-{
-    g_autofree char *stack = g_strndup(recorded, WORLD_STACK);
-
-    return arena_take(&trial->texts,
-                      symbols_describe(closing->symbols, stack, trial->made->folder, culprit));
-}
-
-/* "an exception at nvml.py:80, from app.py:12". Its class often follows the error, and one helper
- * often raises them all, so it takes a few frames to tell bugs apart. */
-static const char *exception_cause(struct trial *trial, const char *traceback)
-{
-    enum { FRAMES = 4 };
-    g_autofree char *valid = g_utf8_make_valid(traceback, -1);
-    g_autoptr(GRegex) frame = g_regex_new("(?m)^  File \"(?:.*/)?(.*)\", line (\\d+)", 0, 0, NULL);
-    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GMatchInfo) match = NULL;
-    const char *cause = NULL;
-
-    for (g_regex_match(frame, valid, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL))
-        g_ptr_array_add(places, g_match_info_expand_references(match, "\\1:\\2", NULL));
-    for (unsigned i = 1; i <= MIN(places->len, FRAMES); i++)
-        cause = trial_printf(trial, "%s%s %s", cause ?: "an exception", cause ? ", from" : " at",
-                             (char *)places->pdata[places->len - i]);
-    return cause;
-}
-
 /* One bug shows under many errors, so a cause names places and leaves the error out. */
 static void name_cause(struct trial *trial, const char *crash_site, const char *call_site)
 {
     struct result *result = &trial->result;
-    int first_line = (int)strcspn(result->message, "\n");
+    g_autofree char *headline = g_strndup(result->message, strcspn(result->message, "\n"));
 
-    if (crash_site)
-        result->cause = trial_printf(trial, "%.*s in %s", first_line, result->message, crash_site);
-    else if (result->outcome == OUTCOME_FAILED && result->stack)
-        result->cause = exception_cause(trial, result->stack);
-    if (!result->cause)
-        result->cause = trial_printf(trial, "%.*s after %.*s failed%s%s", first_line,
-                                     result->message, (int)strcspn(trial->swept, ":"), trial->swept,
-                                     call_site ? " in " : "", call_site ?: "");
+    if (crash_site) {
+        result->cause = trial_printf(trial, "%s in %s", headline, crash_site);
+    } else if (!result->cause) {
+        /* It may quote what the subject wrote. */
+        g_autofree char *steady = mask_usual(headline);
+
+        result->cause =
+            trial_printf(trial, "%s after %.*s failed%s%s", steady, (int)strcspn(trial->swept, ":"),
+                         trial->swept, call_site ? " in " : "", call_site ?: "");
+    }
 }
 
 static void add_details(struct trial *trial, const struct closing *closing, const char *crash_site)
@@ -135,7 +70,7 @@ static void add_details(struct trial *trial, const struct closing *closing, cons
     struct result *result = &trial->result;
     g_autofree char *call_site = NULL;
 
-    add_last_calls(trial, world);
+    result->calls = arena_take(&trial->texts, last_calls_describe(world));
     if (closing->remote) {
         result->out =
             arena_take(&trial->texts, output_tail(&closing->remote->out, RESULTS_MAX_OUTPUT));
@@ -144,7 +79,10 @@ static void add_details(struct trial *trial, const struct closing *closing, cons
     }
     if (!outcome_is_bad(result->outcome))
         return;
-    result->fault_stack = describe_stack(trial, closing, world->fault_stack, &call_site);
+    g_autofree char *stack = g_strndup(world->fault_stack, sizeof world->fault_stack);
+    result->fault_stack =
+        arena_take(&trial->texts,
+                   stack_describe_call(closing->symbols, stack, trial->made->folder, &call_site));
     if (trial->swept || (crash_site && trial->is_command))
         name_cause(trial, crash_site, call_site);
 }

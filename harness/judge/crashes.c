@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "harness/judge/python_frames.h"
 #include "harness/judge/sanitizer.h"
 #include "harness/scenario/verdict.h"
 #include "shims/world/crashes.h"
@@ -34,8 +35,10 @@ static struct crash *read_crash(const struct world_crash *record, struct symbols
                                 const char *folder)
 {
     struct crash *crash = g_new(struct crash, 1);
-    g_autofree char *text = g_utf8_make_valid(record->text, strnlen(record->text, WORLD_STACK));
     g_autofree char *stack = g_strndup(record->text, WORLD_STACK);
+    const char *report = stack;
+    g_autoptr(GArray) python = python_frames_read(&report);
+    g_autofree char *text = g_utf8_make_valid(report, -1);
     g_autofree char *name =
         g_utf8_make_valid(record->program, strnlen(record->program, sizeof record->program));
 
@@ -47,7 +50,7 @@ static struct crash *read_crash(const struct world_crash *record, struct symbols
         g_autofree char *headline = sanitizer_headline(text);
 
         crash->what = g_strconcat("was reported by ", headline, NULL);
-        crash->stack = sanitizer_stack(symbols, text, folder, &crash->site);
+        crash->stack = sanitizer_stack(symbols, text, python, folder, &crash->site);
     } else {
         crash->what = describe_signal(crash, record->overflowed);
         crash->stack = symbols_describe(symbols, stack, folder, &crash->site);

@@ -5,9 +5,10 @@
 #include <sys/wait.h>
 
 #include "harness/judge/misses.h"
+#include "harness/judge/traceback.h"
 #include "harness/process/protocol.h"
 
-enum { SHOWN_OUTPUT = 400 };
+enum { SHOWN_OUTPUT = 400, SHOWN_TRACEBACK = 8000 };
 
 /* One set of a step's expectations, and where its share of the evidence starts. */
 struct hearing {
@@ -172,6 +173,17 @@ static void doubt_python(const struct hearing *hearing, const char *text)
                    "assert on the whole");
 }
 
+static void keep_traceback(struct trial *trial, const char *traceback)
+{
+    g_auto(Uncaught) uncaught = traceback_find(traceback, TRUE);
+    size_t length = strlen(traceback);
+
+    trial->result.stack =
+        trial_printf(trial, "%s", traceback + length - MIN(length, SHOWN_TRACEBACK));
+    if (uncaught.cause)
+        trial->result.cause = trial_printf(trial, "%s", uncaught.cause);
+}
+
 static gboolean check_python(const struct hearing *hearing)
 {
     const struct expectations *expect = hearing->expect;
@@ -199,7 +211,7 @@ static gboolean check_python(const struct hearing *hearing)
         differ(hearing, hearing->line, what, wanted ?: expect->python_returns, summary);
     else
         trial_fail(trial, OUTCOME_FAILED, hearing->line, "%s raised %s", what, summary);
-    trial->result.stack = trial_printf(trial, "%s", traceback);
+    keep_traceback(trial, traceback);
     return FALSE;
 }
 
@@ -214,7 +226,7 @@ gboolean judge_setup(struct trial *trial, struct message *reply)
     trial_fail(trial, lacks_module ? OUTCOME_ERROR : OUTCOME_FAILED, trial->made->setup_place.line,
                "the setup raised %s", summary);
     message_next(reply, NULL);
-    trial->result.stack = trial_printf(trial, "%s", (const char *)message_next(reply, NULL) ?: "");
+    keep_traceback(trial, message_next(reply, NULL) ?: "");
     return FALSE;
 }
 
@@ -325,6 +337,21 @@ static gboolean meets_on_fault(struct hearing hearing)
     return FALSE;
 }
 
+/* An exit status says nothing of why a Python program failed. */
+static void name_exception(struct trial *trial, const struct evidence *evidence)
+{
+    struct result *result = &trial->result;
+    g_autofree char *text = output_step(&evidence->remote->err);
+    g_auto(Uncaught) uncaught = traceback_find(text, evidence->reply->header.number != 0);
+    int headline = (int)strcspn(result->message, "\n");
+
+    if (!uncaught.cause)
+        return;
+    result->cause = trial_printf(trial, "%s", uncaught.cause);
+    result->message = trial_printf(trial, "%.*s after %s%s", headline, result->message,
+                                   uncaught.summary, result->message + headline);
+}
+
 gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum standard standard,
                     unsigned allowed)
 {
@@ -338,5 +365,7 @@ gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum s
         trial->result = before;
         met = meets_on_fault(own);
     }
+    if (!met && step->kind == STEP_RUN && trial->result.outcome == OUTCOME_FAILED)
+        name_exception(trial, evidence);
     return met && (step->kind != STEP_CALL || check_conduct(trial, evidence, allowed));
 }

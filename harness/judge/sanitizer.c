@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "harness/judge/python_frames.h"
+
 /* The expansion of the first match, or NULL. */
 static char *extract(const char *pattern, const char *text, const char *expansion)
 {
@@ -52,30 +54,40 @@ static char *read_frame(struct symbols *symbols, const char *line, const char *f
     return symbols_describe(symbols, recorded, folder, &culprit);
 }
 
-char *sanitizer_stack(struct symbols *symbols, const char *report, const char *folder,
-                      char **culprit)
+static gboolean is_interpreters(const char *frame)
+{
+    return g_regex_match_simple("/(lib)?python3[^/]*\\+0x|/_ctypes[./]|/libffi| _?Py(Eval|Object)_",
+                                frame, G_REGEX_RAW, 0);
+}
+
+char *sanitizer_stack(struct symbols *symbols, const char *report, const GArray *python,
+                      const char *folder, char **culprit)
 {
     g_auto(GStrv) lines = g_strsplit(report, "\n", -1);
-    GString *stack = g_string_new(NULL);
+    g_autoptr(GPtrArray) stack = g_ptr_array_new_with_free_func(g_free);
     gboolean has_begun = FALSE;
 
     for (char **line = lines; *line; line++) {
         gboolean is_frame = (*line)[strspn(*line, " ")] == '#';
+        gboolean is_pythons = is_frame && python->len && is_interpreters(*line);
 
-        if (has_begun && !is_frame)
+        if (is_frame ? is_pythons && (stack->len || strstr(*line, " _PyEval_")) : has_begun)
             break;
         has_begun = is_frame;
-        g_autofree char *frame =
-            is_frame && !is_runtime(*line) ? read_frame(symbols, *line, folder) : NULL;
-        if (frame && !g_str_has_prefix(frame, "_start "))
-            g_string_append(g_string_append(stack, stack->len ? "\n" : ""), frame);
+        g_autofree char *frame = is_frame && !is_pythons && !is_runtime(*line)
+                                     ? read_frame(symbols, *line, folder)
+                                     : NULL;
+        if (frame && *frame && !g_str_has_prefix(frame, "_start "))
+            g_ptr_array_add(stack, g_steal_pointer(&frame));
     }
     /* UBSan gives only a place, unless it is asked for more. */
-    g_autofree char *place =
-        stack->len
-            ? NULL
-            : extract("([^/\\e]*?)(:\\d+)?(:\\d+)?:" COLOUR " runtime error", report, "\\1\\2");
-    g_string_append(stack, place ?: "");
-    *culprit = stack->len ? g_strndup(stack->str, strcspn(stack->str, "\n")) : NULL;
-    return g_string_free(stack, FALSE);
+    char *place = stack->len ? NULL
+                             : extract("([^/\\e]*?)(:\\d+)?(:\\d+)?:" COLOUR " runtime error",
+                                       report, "\\1\\2");
+    if (place)
+        g_ptr_array_add(stack, place);
+    python_frames_add_lines(python, stack);
+    *culprit = stack->len ? g_strndup(stack->pdata[0], strcspn(stack->pdata[0], "\n")) : NULL;
+    g_ptr_array_add(stack, NULL);
+    return g_strjoinv("\n", (char **)stack->pdata);
 }

@@ -6,6 +6,6 @@
 /* "AddressSanitizer: heap-buffer-overflow", without what differs from run to run. */
 char *sanitizer_headline(const char *report);
 
-/* Its first stack, as symbols_describe() gives one. */
-char *sanitizer_stack(struct symbols *symbols, const char *report, const char *folder,
-                      char **culprit);
+/* Its first stack, as symbols_describe() gives one; `python` are the thread's frames. */
+char *sanitizer_stack(struct symbols *symbols, const char *report, const GArray *python,
+                      const char *folder, char **culprit);

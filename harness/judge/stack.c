@@ -1,192 +1,22 @@
-/* Symbolises stacks with libdw. */
+/* Joins a thread's native frames and its Python ones, and leaves out those that tell little. */
 #include "harness/judge/stack.h"
 
-#include <dlfcn.h>
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "harness/judge/python_frames.h"
 #include "shims/world/libraries.h"
-
-/* Each holds a descriptor or two. */
-enum { MAX_OPEN_MODULES = 64 };
-
-struct symbols {
-    GHashTable *modules; /* Dwfl by path */
-};
-
-struct symbols *symbols_new(void)
-{
-    struct symbols *symbols = g_new(struct symbols, 1);
-
-    symbols->modules =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dwfl_end);
-    return symbols;
-}
-
-void symbols_free(struct symbols *symbols)
-{
-    g_hash_table_unref(symbols->modules);
-    g_free(symbols);
-}
-
-static Dwfl_Module *find_module(struct symbols *symbols, const char *path, Dwarf_Addr address)
-{
-    /* Not the standard search, which may ask servers for debug information. */
-    static const Dwfl_Callbacks local = {.find_debuginfo = dwfl_build_id_find_debuginfo};
-    Dwfl *file = g_hash_table_lookup(symbols->modules, path);
-
-    if (!file) {
-        if (g_hash_table_size(symbols->modules) == MAX_OPEN_MODULES)
-            g_hash_table_remove_all(symbols->modules);
-        file = dwfl_begin(&local);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            dwfl_report_elf(file, path, path, -1, 0, true);
-        dwfl_report_end(file, NULL, NULL);
-        g_hash_table_insert(symbols->modules, g_strdup(path), file);
-    }
-    return dwfl_addrmodule(file, address);
-}
-
-/* Empties brackets in place: with its types, one frame of PyTorch can fill a screen. */
-static char *drop_types(char *name)
-{
-    char *out = name;
-    int depth = 0;
-
-    if (strstr(name, "operator<") || strstr(name, "operator>") || strstr(name, "operator->"))
-        return name;
-    for (const char *in = name; *in; in++) {
-        depth -= *in == '>' || *in == ')';
-        if (depth <= 0)
-            *out++ = *in;
-        depth += *in == '<' || *in == '(';
-    }
-    *out = '\0';
-    return name;
-}
-
-/* A machine that runs C++ has the library that can read its names. */
-static char *readable_name(const char *name)
-{
-    void *library = g_str_has_prefix(name, "_Z") ? dlopen("libstdc++.so.6", RTLD_LAZY) : NULL;
-    char *(*demangle)(const char *, char *, size_t *, int *) =
-        library ? dlsym(library, "__cxa_demangle") : NULL;
-    char *plain = demangle ? demangle(name, NULL, NULL, NULL) : NULL;
-
-    return plain ? drop_types(plain) : strndup(name, strcspn(name, "@"));
-}
-
-static const char *base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
-static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    Dwarf_Word number = 0;
-
-    dwarf_formudata(dwarf_attr(entry, name, &attribute), &number);
-    return number;
-}
-
-struct frames {
-    GPtrArray *lines;
-    int first_own; /* the first line that is not from someone else's header, or -1 */
-};
-
-/* Templates and inline functions are compiled into the subject, and are not its code. */
-static gboolean is_borrowed(const char *name, const char *file)
-{
-    static const char *const patterns[] = {
-        "/usr/*include/*", "/opt/rocm*/include/*",   "*/cuda_runtime.h", "*/thrust/*",
-        "*/cub/*",         "*-packages/*/include/*",
-    };
-
-    /* nvcc writes these into the subject's own file. */
-    if (g_str_has_prefix(name, "__nv_init_managed_rt"))
-        return TRUE;
-    for (size_t i = 0; file && i < G_N_ELEMENTS(patterns); i++)
-        if (g_pattern_match_simple(patterns[i], file))
-            return TRUE;
-    return !file && (strstr(name, "thrust::") || g_str_has_prefix(name, "cudaError cuda"));
-}
-
-/* Takes `place`. */
-static void add_line(struct frames *frames, const char *name, const char *file, char *place)
-{
-    if (frames->first_own < 0 && !is_borrowed(name, file))
-        frames->first_own = (int)frames->lines->len;
-    g_ptr_array_add(frames->lines, g_strdup_printf("%s (%s)", name, place));
-    g_free(place);
-}
-
-/* Adds a frame for each function inlined at the address, and moves the place to their caller. */
-static void add_inlined(struct frames *frames, Dwarf_Die *unit, Dwarf_Addr address,
-                        const char **file, int *line)
-{
-    Dwarf_Die *found = NULL, *scopes = NULL;
-    Dwarf_Files *files;
-
-    if (dwarf_getsrcfiles(unit, &files, NULL) != 0)
-        return;
-    /* The first walk follows an inlined function to its definition; the second keeps to the code.
-     */
-    int count =
-        dwarf_getscopes(unit, address, &found) > 0 ? dwarf_getscopes_die(found, &scopes) : 0;
-    for (int i = 0; i < count && dwarf_tag(&scopes[i]) != DW_TAG_subprogram; i++) {
-        if (dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-            continue;
-        add_line(frames, dwarf_diename(&scopes[i]) ?: "?", *file,
-                 g_strdup_printf("%s:%d", base_name(*file), *line));
-        *file = dwarf_filesrc(files, number_of(&scopes[i], DW_AT_call_file), NULL, NULL) ?: "?";
-        *line = (int)number_of(&scopes[i], DW_AT_call_line);
-    }
-    free(found);
-    free(scopes);
-}
-
-/* libdw finds a unit only through the index of addresses, which clang does not write. */
-static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr *bias)
-{
-    Dwarf_Die *unit = dwfl_module_addrdie(module, address, bias);
-
-    if (unit && dwarf_haspc(unit, address - *bias) > 0)
-        return unit;
-    unit = NULL;
-    while ((unit = dwfl_module_nextcu(module, unit, bias)) &&
-           dwarf_haspc(unit, address - *bias) <= 0)
-        continue;
-    return unit;
-}
-
-static void add_frames(struct frames *frames, struct symbols *symbols, const char *path,
-                       Dwarf_Addr address)
-{
-    Dwfl_Module *module = find_module(symbols, path, address);
-    const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = module ? find_unit(module, address, &bias) : NULL;
-    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, address - bias) : NULL;
-    char *name = readable_name(symbol ?: "?");
-    int line = 0;
-    const char *file = row && dwarf_lineno(row, &line) == 0 ? dwarf_linesrc(row, NULL, NULL) : NULL;
-
-    if (file) {
-        add_inlined(frames, unit, address - bias, &file, &line);
-        add_line(frames, name, file, g_strdup_printf("%s:%d", base_name(file), line));
-    } else {
-        add_line(frames, name, NULL,
-                 g_strdup_printf("%s+0x%" G_GINT64_MODIFIER "x", base_name(path), address));
-    }
-    free(name);
-}
+#include "shims/world/packages.h"
 
 enum owner { OWNER_SUBJECT, OWNER_SYSTEM, OWNER_PYTHON, OWNER_WORKER };
 
-static enum owner owner_of(const char *module)
+/* A stack's native part. */
+struct native {
+    GPtrArray *lines;
+    int culprit, own; /* indexes in `lines`, or -1; the second is outside installed packages too */
+    gboolean has_main;
+};
+
+static enum owner owner_of(const char *line)
 {
     static const char *const prefixes[][16] = {
         [OWNER_SYSTEM] = {"libc.so", "libpthread.so", "libstdc++.so", "libgcc_s.so", "ld-linux",
@@ -195,50 +25,144 @@ static enum owner owner_of(const char *module)
         [OWNER_PYTHON] = {"python3", "libpython3", "_ctypes.", "libffi"},
         [OWNER_WORKER] = {"gpufault-worker", "libgpufault-worker.so"},
     };
+    const char *module = strchr(line, ' ');
 
+    if (!module)
+        return OWNER_WORKER;
+    const char *name = (strrchr(module, '/') ?: module) + 1;
     for (enum owner owner = OWNER_WORKER; owner > OWNER_SUBJECT; owner--)
         for (const char *const *prefix = prefixes[owner]; *prefix; prefix++)
-            if (g_str_has_prefix(base_name(module), *prefix))
+            if (g_str_has_prefix(name, *prefix))
                 return owner;
-    return library_named_like(base_name(module)) ? OWNER_SYSTEM : OWNER_SUBJECT;
+    return library_named_like(name) ? OWNER_SYSTEM : OWNER_SUBJECT;
+}
+
+static void add_address(struct native *native, struct symbols *symbols, const char *line,
+                        const char *folder)
+{
+    const char *module = strchr(line, ' ') + 1;
+    g_autofree char *path = g_canonicalize_filename(module, folder);
+    GPtrArray *lines = native->lines;
+
+    if (!strcmp(module, "?")) {
+        g_ptr_array_add(lines, g_strdup("? (outside any module)"));
+        return;
+    }
+    /* A return address is past the call. */
+    int first = symbols_add_lines(symbols, path, g_ascii_strtoull(line, NULL, 16) - 1, lines);
+    if (owner_of(line) != OWNER_SUBJECT)
+        return;
+    if (native->culprit < 0)
+        native->culprit = first;
+    if (native->own < 0 && !packages_hold(path))
+        native->own = first;
+    native->has_main = g_str_has_prefix(lines->pdata[lines->len - 1], "main (");
+}
+
+/* Whether a frame of the interpreter runs Python code, and does not just serve an extension. */
+static gboolean runs_python(struct symbols *symbols, const char *line, const char *folder)
+{
+    g_autofree char *path = g_canonicalize_filename(strchr(line, ' ') + 1, folder);
+
+    return strstr(path, "/_ctypes.") ||
+           g_str_has_prefix(symbols_name(symbols, path, g_ascii_strtoull(line, NULL, 16) - 1),
+                            "_PyEval_Eval");
+}
+
+/* With `has_python`, it ends where Python's own frames take over. */
+static struct native read_native(struct symbols *symbols, char **recorded, const char *folder,
+                                 gboolean has_python)
+{
+    struct native native = {g_ptr_array_new_with_free_func(g_free), -1, -1, FALSE};
+    enum owner previous = OWNER_SUBJECT;
+    unsigned worth_showing = 0;
+
+    for (char **line = recorded; *line && !native.has_main; line++) {
+        enum owner owner = owner_of(*line);
+
+        if (owner == OWNER_WORKER || (owner == OWNER_PYTHON && has_python &&
+                                      (native.culprit >= 0 || runs_python(symbols, *line, folder))))
+            break;
+        if (owner != OWNER_PYTHON)
+            add_address(&native, symbols, *line, folder);
+        else if (previous != OWNER_PYTHON && !has_python)
+            g_ptr_array_add(native.lines, g_strdup("(Python)"));
+        if (owner == OWNER_SUBJECT || (owner == OWNER_PYTHON && !worth_showing))
+            worth_showing = native.lines->len;
+        previous = owner;
+    }
+    if (worth_showing)
+        g_ptr_array_set_size(native.lines, (int)worth_showing);
+    return native;
+}
+
+/* A program that embeds Python has frames of its own around the interpreter's. */
+static void add_host(GPtrArray *lines, struct symbols *symbols, char **recorded, const char *folder)
+{
+    char **outside = NULL;
+
+    for (char **line = recorded; *line; line++)
+        if (owner_of(*line) == OWNER_PYTHON)
+            outside = line + 1;
+    if (!outside)
+        return;
+    struct native host = read_native(symbols, outside, folder, TRUE);
+    if (host.has_main)
+        g_ptr_array_extend_and_steal(lines, host.lines);
+    else
+        g_ptr_array_unref(host.lines);
+}
+
+/* Of a package's library two frames say where in it; of the user's own, a few more are shown. */
+static void shorten_native(struct native *native)
+{
+    enum { MOST_OWN = 6 };
+    GPtrArray *lines = native->lines;
+    int inner_end = native->culprit + 2;
+
+    if (native->culprit < 0)
+        return;
+    int end = native->own < 0 ? inner_end : native->own + MOST_OWN;
+    if ((int)lines->len > end + 1) {
+        g_ptr_array_set_size(lines, end);
+        g_ptr_array_add(lines, g_strdup(PYTHON_FRAMES_GAP));
+    }
+    if (native->own > inner_end + 1) {
+        g_ptr_array_remove_range(lines, inner_end, native->own - inner_end);
+        g_ptr_array_insert(lines, inner_end, g_strdup(PYTHON_FRAMES_GAP));
+    }
+}
+
+static char *describe(struct symbols *symbols, const char *stack, const char *folder,
+                      gboolean prefers_own, char **site)
+{
+    g_autoptr(GArray) python = python_frames_read(&stack);
+    g_auto(GStrv) recorded = g_strsplit(stack, "\n", -1);
+    struct native native = read_native(symbols, recorded, folder, python->len > 0);
+    g_autoptr(GPtrArray) lines = native.lines;
+    const struct python_frame *own = python_frames_own(python);
+    int chosen = prefers_own && (own || native.own >= 0) ? native.own : native.culprit;
+
+    *site = chosen >= 0   ? g_strdup(lines->pdata[chosen])
+            : python->len ? python_frame_describe(own ?: (struct python_frame *)python->data)
+                          : NULL;
+    if (python->len) {
+        shorten_native(&native);
+        python_frames_add_lines(python, lines);
+        add_host(lines, symbols, recorded, folder);
+    }
+    g_ptr_array_add(lines, NULL);
+    return g_strjoinv("\n", (char **)lines->pdata);
 }
 
 char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
                        char **culprit)
 {
-    g_auto(GStrv) lines = g_strsplit(stack, "\n", -1);
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
-    enum owner previous = OWNER_SUBJECT;
-    unsigned worth_showing = 0;
+    return describe(symbols, stack, folder, FALSE, culprit);
+}
 
-    *culprit = NULL;
-    for (char **line = lines; *line; line++) {
-        char *module;
-        guint64 address = g_ascii_strtoull(*line, &module, 16);
-        enum owner owner = *module == ' ' ? owner_of(++module) : OWNER_WORKER;
-        g_autofree char *path = g_canonicalize_filename(module, folder);
-        struct frames added = {frames, -1};
-
-        if (owner == OWNER_WORKER)
-            break;
-        if (!strcmp(module, "?"))
-            g_ptr_array_add(frames, g_strdup("? (outside any module)"));
-        else if (owner != OWNER_PYTHON) /* A return address is past the call. */
-            add_frames(&added, symbols, path, address - 1);
-        else if (previous != OWNER_PYTHON)
-            g_ptr_array_add(frames, g_strdup("(Python)"));
-        if (owner == OWNER_SUBJECT || (owner == OWNER_PYTHON && !worth_showing))
-            worth_showing = frames->len;
-        previous = owner;
-        if (owner != OWNER_SUBJECT)
-            continue;
-        if (!*culprit && added.first_own >= 0)
-            *culprit = g_strdup(frames->pdata[added.first_own]);
-        if (g_str_has_prefix(frames->pdata[frames->len - 1], "main ("))
-            break;
-    }
-    if (worth_showing)
-        g_ptr_array_set_size(frames, worth_showing);
-    g_ptr_array_add(frames, NULL);
-    return g_strjoinv("\n", (char **)frames->pdata);
+char *stack_describe_call(struct symbols *symbols, const char *stack, const char *folder,
+                          char **origin)
+{
+    return describe(symbols, stack, folder, TRUE, origin);
 }

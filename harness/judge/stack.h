@@ -1,18 +1,15 @@
-/* Puts names and source lines to the addresses that the core recorded. */
+/* Words the stacks that shims/world/stack.h records. A relative module of one is in `folder`. Free
+ * each text with g_free(). */
 #pragma once
 
-#include <glib.h>
+#include "harness/judge/symbols.h"
 
-/* Keeps the modules that it has read. */
-struct symbols;
-
-struct symbols *symbols_new(void);
-void symbols_free(struct symbols *symbols);
-typedef struct symbols Symbols;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Symbols, symbols_free)
-
-/* Turns lines of "HEX_ADDRESS MODULE" into lines like "pick_kernel (app.c:12)". A relative MODULE
- * is in `folder`. `culprit` gets the innermost line outside the system's libraries and headers,
- * Python and the fakes, or NULL. Free both with g_free(). */
+/* Lines like "pick_kernel (app.c:12)", innermost first. Under Python, "..." stands for frames of
+ * installed code. `culprit` gets the innermost line outside the system's libraries and headers, the
+ * interpreter and the fakes; or else the user's own Python frame; or NULL. */
 char *symbols_describe(struct symbols *symbols, const char *stack, const char *folder,
                        char **culprit);
+
+/* Likewise, but `origin` passes over installed packages if the user has a frame of their own. */
+char *stack_describe_call(struct symbols *symbols, const char *stack, const char *folder,
+                          char **origin);

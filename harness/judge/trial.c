@@ -24,7 +24,8 @@ gboolean trial_fail(struct trial *trial, enum outcome outcome, unsigned line, co
     va_end(arguments);
     trial->result.outcome = outcome;
     trial->result.line = line ?: trial->made->place.line;
-    trial->result.expected = trial->result.actual = trial->result.stack = NULL;
+    trial->result.expected = trial->result.actual = trial->result.stack = trial->result.cause =
+        NULL;
     return FALSE;
 }
 

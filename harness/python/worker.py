@@ -192,8 +192,8 @@ class Step:
             result |= CUT_TEXT
         summary = full_name(type(error)) + (f": {text}" if text else "")
         frames = error.__traceback__.tb_next if error.__traceback__ else None
-        lines = traceback.format_exception(type(error), error, frames)
-        return result, summary[:LONGEST_SUMMARY], text[:LONGEST_TEXT], "".join(lines)[-8000:]
+        printed = "".join(traceback.format_exception(type(error), error, frames))
+        return result, summary[:LONGEST_SUMMARY], text[:LONGEST_TEXT], printed[-2 * LONGEST_TEXT :]
 
     def run(self) -> tuple[int, str, str, str]:
         """Returns enum python_result's bits, a summary, and an exception's text and traceback."""

@@ -89,10 +89,15 @@ static inline word serve(const struct gate_request *request)
 
 static word serve_watched(const struct gate_request *request)
 {
-    struct world_call *call = record_next(this_world);
-    record_arguments(call, request);
-    const struct world_effect effect = inject_match(request, -1);
+    uint64_t number = record_number(this_world);
+    struct world_call *call = &this_world->ring[number % WORLD_RING];
+    bool is_first = false;
     word result;
+
+    record_arguments(call, request);
+    const struct world_effect effect = inject_match(request, -1, &is_first);
+    struct world_call *lasting =
+        is_first ? record_injection(request, number, effect.actions) : NULL;
 
     record_call_site(request);
     if (effect.actions) {
@@ -119,6 +124,8 @@ static word serve_watched(const struct gate_request *request)
     if (request->row.role == API_ROLE_CALL && request->front->finish)
         request->front->finish((int)result);
     record_result(call, request, (int)result);
+    if (lasting)
+        record_result(lasting, request, (int)result);
     record_trace(request, effect.actions, &(int){(int)result});
     return result;
 }
@@ -219,11 +226,21 @@ int gate_implied_call(unsigned function, unsigned unless)
 
     if (!world_faults(this_world)->rule_count)
         return 0;
-    const struct gate_request request = {&nobody, NULL, zeros, function, api_function(function),
-                                         NULL};
-    const struct world_effect effect = inject_match(&request, (int)unless);
+    const struct gate_request request = {
+        &nobody, NULL, zeros, function, api_function(function), in_progress.caller};
+    bool is_first = false;
+    const struct world_effect effect = inject_match(&request, (int)unless, &is_first);
+    int error = effect.actions & WORLD_ERROR ? effect.error : 0;
+    struct world_call *call = NULL;
+
+    if (is_first) {
+        call = record_injection(&request, record_number(this_world), effect.actions);
+        record_fault_stack(&request);
+    }
     inject_wait(&effect);
-    return effect.actions & WORLD_ERROR ? effect.error : 0;
+    if (call)
+        record_result(call, &request, error);
+    return error;
 }
 
 unsigned gate_function(void)

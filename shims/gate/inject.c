@@ -39,7 +39,8 @@ static bool passes_filters(const struct world_rule *rule, const struct gate_requ
 }
 
 /* Returns whether the answer holds, which it may not if the rules were replaced meanwhile. */
-static bool match(const struct gate_request *request, int unless, struct world_effect *winner)
+static bool match(const struct gate_request *request, int unless, struct world_effect *winner,
+                  bool *is_first)
 {
     uint32_t generation = this_world->generation;
     const struct world_faults *faults = &this_world->faults[generation % 2];
@@ -53,7 +54,8 @@ static bool match(const struct gate_request *request, int unless, struct world_e
             !can_act(effect.actions, &request->row) || !passes_filters(rule, request))
             continue;
         enum world_tally tally = world_tally(this_world, generation, index, !winner->actions);
-        if (tally == WORLD_FIRED)
+        *is_first |= tally == WORLD_FIRED;
+        if (tally == WORLD_FIRED || tally == WORLD_FIRED_AGAIN)
             *winner = effect;
         else if (tally == WORLD_REPLACED)
             break;
@@ -62,11 +64,12 @@ static bool match(const struct gate_request *request, int unless, struct world_e
     return winner->actions || generation == this_world->generation;
 }
 
-struct world_effect inject_match(const struct gate_request *request, int unless)
+struct world_effect inject_match(const struct gate_request *request, int unless, bool *is_first)
 {
     struct world_effect winner = {0};
 
-    while (this_world->functions[request->function].armed && !match(request, unless, &winner))
+    while (this_world->functions[request->function].armed &&
+           !match(request, unless, &winner, is_first))
         continue;
     return winner;
 }

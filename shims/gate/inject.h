@@ -5,8 +5,9 @@
 
 /* Counts the call for each rule that it matches, less those that name the function `unless` (-1 for
  * none). Returns the effect of the first whose when= it meets, or no actions. That is a copy, since
- * the rules can be replaced while the call waits. */
-struct world_effect inject_match(const struct gate_request *request, int unless);
+ * the rules can be replaced while the call waits. `is_first` is set if that rule had not fired
+ * before. */
+struct world_effect inject_match(const struct gate_request *request, int unless, bool *is_first);
 
 /* Carries out delay= and hang. */
 void inject_wait(const struct world_effect *effect);

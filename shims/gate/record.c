@@ -24,6 +24,18 @@ static void append(const char *path, const char *line)
     errno = saved;
 }
 
+struct world_call *record_injection(const struct gate_request *request, uint64_t number,
+                                    unsigned actions)
+{
+    struct world_injection *injection =
+        &this_world->injections[this_world->injection_count++ % WORLD_MAX_RULES];
+
+    RECORD_STORE(injection->number, number);
+    record_arguments(&injection->call, request);
+    RECORD_STORE(injection->call.injected, actions);
+    return &injection->call;
+}
+
 void record_trace(const struct gate_request *request, unsigned injected, const int *result)
 {
     char line[1024];

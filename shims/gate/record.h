@@ -15,12 +15,17 @@ static inline unsigned record_value_count(const struct gate_request *request)
 
 /* A call enters the ring before it runs, so that one which crashes or hangs is there. Racing
  * threads may share an entry: the ring is a hint for people. */
-static inline struct world_call *record_next(struct world *world)
+static inline uint64_t record_number(struct world *world)
 {
     uint64_t number = atomic_load_explicit(&world->call_count, memory_order_relaxed);
 
     atomic_store_explicit(&world->call_count, number + 1, memory_order_relaxed);
-    return &world->ring[number % WORLD_RING];
+    return number;
+}
+
+static inline struct world_call *record_next(struct world *world)
+{
+    return &world->ring[record_number(world) % WORLD_RING];
 }
 
 static inline void record_start(struct world_call *call, unsigned function)
@@ -51,6 +56,10 @@ static inline void record_result(struct world_call *call, const struct gate_requ
             RECORD_STORE(call->values[i], world_output(kind, request->arguments[i]));
     }
 }
+
+/* For the first call on which a rule fires: an entry that outlasts the ring's. */
+struct world_call *record_injection(const struct gate_request *request, uint64_t number,
+                                    unsigned actions);
 
 /* Each does nothing unless world->recording asks for it. `result` is NULL if the call hangs. */
 void record_trace(const struct gate_request *request, unsigned injected, const int *result);

@@ -8,8 +8,8 @@ AUDIT_FLAGS := $(LOADER_FLAGS) -ffreestanding -fno-stack-protector \
 	$(if $(findstring aarch64,$(shell $(CC) -dumpmachine)),-mno-outline-atomics)
 PRELOAD_SOURCES := $(wildcard shims/loader/preload/*.c shims/tree/*.c) \
 	$(addprefix shims/world/,amdgpu.c amdgpu_chips.c crashes.c elf.c fingerprint.c glob.c \
-		identify.c kernel.c libraries.c pci.c places.c presence.c rocm_release.c stack.c tools.c \
-		uuid.c world.c)
+		identify.c interpreter.c kernel.c libraries.c packages.c pci.c places.c presence.c \
+		rocm_release.c stack.c tools.c uuid.c world.c)
 
 $(OBJ)/audit/%.o: PART_FLAGS = $(AUDIT_FLAGS)
 $(OBJ)/audit/%.o: %.c

@@ -13,6 +13,7 @@
 #include "shims/model/sparse.h"
 #include "shims/model/submit.h"
 #include "shims/model/virtual.h"
+#include "shims/world/packages.h"
 
 /* The child's thread is a copy of the one that forked, which may have been in an operator. */
 static void after_fork_in_child(void)
@@ -145,6 +146,11 @@ void compute_describe_with(void (*describe)(char name[WORLD_TEXT]))
 void compute_refuse(const char *why)
 {
     world_note(this_world, WORLD_NOTE_ERROR, why);
+}
+
+bool compute_is_installed(const char *path)
+{
+    return packages_hold(path);
 }
 
 void compute_warn(const char *text)

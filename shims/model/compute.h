@@ -28,6 +28,9 @@ CORE_EXPORT void compute_mark(const void *address, size_t size, bool is_known);
 CORE_EXPORT void compute_blame(const char *operator);
 CORE_EXPORT void compute_report(void);
 
+/* As packages_hold(). */
+CORE_EXPORT bool compute_is_installed(const char *path);
+
 /* As skipped_describe_with(). */
 CORE_EXPORT void compute_describe_with(void (*describe)(char name[WORLD_TEXT]));
 

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "shims/model/interpreter.h"
 #include "shims/model/process.h"
+#include "shims/world/interpreter.h"
 
 struct job {
     void *function;

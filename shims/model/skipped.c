@@ -8,10 +8,9 @@
 #include "shims/model/allocation.h"
 #include "shims/model/blame.h"
 #include "shims/model/flag.h"
-#include "shims/model/interpreter.h"
 #include "shims/model/process.h"
-#include "shims/model/python.h"
 #include "shims/model/virtual.h"
+#include "shims/world/interpreter.h"
 #include "shims/world/stack.h"
 
 static atomic_bool has_reported, has_pageable, has_claimant;
@@ -135,7 +134,6 @@ void skipped_report(const char *what)
         return;
     world_note(this_world, WORLD_NOTE_SKIPPED_KERNEL, text);
     stack_record(this_world->reader_stack, __builtin_return_address(0), 0);
-    python_frames(this_world->reader_python, sizeof this_world->reader_python);
 }
 
 void skipped_wait(void)

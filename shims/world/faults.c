@@ -55,7 +55,7 @@ void world_reset(struct world *world, const struct world_machine *machine,
     if (world->magic) {
         if (world->note_count) {
             memset(world->notes, 0, sizeof world->notes);
-            world->reader_stack[0] = world->reader_python[0] = '\0';
+            world->reader_stack[0] = '\0';
         }
         memset(world->functions, 0, sizeof world->functions);
         memset(&world->asked, 0,
@@ -94,7 +94,7 @@ enum world_tally world_tally(struct world *world, uint32_t generation, unsigned 
         bool fires = may_fire && number >= when->first && number <= when->last;
 
         if (atomic_compare_exchange_weak(tally, &before, (before + 1) | (fires ? FIRED : 0)))
-            return fires ? WORLD_FIRED : WORLD_COUNTED;
+            return !fires ? WORLD_COUNTED : before & FIRED ? WORLD_FIRED_AGAIN : WORLD_FIRED;
     }
     return WORLD_REPLACED;
 }

@@ -15,7 +15,7 @@ void world_reset(struct world *world, const struct world_machine *machine,
 void world_set_faults(struct world *world, const struct world_faults *faults,
                       uint64_t first_matches);
 
-enum world_tally { WORLD_COUNTED, WORLD_FIRED, WORLD_REPLACED };
+enum world_tally { WORLD_COUNTED, WORLD_FIRED, WORLD_FIRED_AGAIN, WORLD_REPLACED };
 
 /* Counts a call for a rule of this generation, which fires if it may and its when= is met. After
  * WORLD_REPLACED, whatever the caller has read of the rule may be torn. */

@@ -10,6 +10,8 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#pragma weak gpufault_python_frames
+
 enum { MAX_FRAMES = 64 };
 
 size_t stack_format_address(const void *address, char *out, size_t size)
@@ -60,7 +62,8 @@ void stack_record(char out[WORLD_STACK], const void *first, int adjust)
     _Unwind_Backtrace(add_frame, &frames);
     while (at < frames.count && frames.addresses[at] != first)
         at++;
-    size_t used = stack_format_address((const char *)first + adjust, out, WORLD_STACK);
+    size_t used = gpufault_python_frames ? gpufault_python_frames(out, STACK_PYTHON_SIZE) : 0;
+    used += stack_format_address((const char *)first + adjust, out + used, WORLD_STACK - used);
     while (++at < frames.count)
         used += stack_format_address(frames.addresses[at], out + used, WORLD_STACK - used);
 }

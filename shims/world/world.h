@@ -157,6 +157,12 @@ struct world_call {
     uint64_t values[WORLD_CALL_VALUES]; /* the arguments; after success, scalar outputs' values */
 };
 
+/* The first call on which a rule fired. The ring forgets it. */
+struct world_injection {
+    uint64_t number; /* as the ring counts */
+    struct world_call call;
+};
+
 enum world_note_kind {
     WORLD_NOTE_UNFIRED_RULE,
     WORLD_NOTE_REAL_RUNTIME,
@@ -208,7 +214,7 @@ struct world {
     uint32_t magic;
     uint32_t size;
     _Atomic uint32_t audit_check_ins, preload_check_ins;
-    _Atomic uint32_t note_count, crash_count;
+    _Atomic uint32_t note_count, crash_count, injection_count;
     uint32_t step; /* the index of the one that is running */
     _Atomic uint32_t any_not_modelled;
     _Atomic uint32_t files_seen; /* whether anything has looked at a faked file */
@@ -226,13 +232,12 @@ struct world {
     struct world_function functions[FUNCTION_COUNT];
     struct world_asked asked;
     struct world_note notes[WORLD_MAX_NOTES];
-    /* Lines of "HEX_ADDRESS MODULE", innermost first: where the first rule fired. Each is a return
-     * address, or in a crash one past the faulting one. */
+    struct world_injection injections[WORLD_MAX_RULES]; /* the N-th is at N % WORLD_MAX_RULES */
+    /* Where the first rule fired, as stack.h writes it. Each address is a return address, or in a
+     * crash one past the faulting one. */
     char fault_stack[WORLD_STACK];
     /* Likewise, the call that read what a skipped kernel left. It is filled in every run. */
     char reader_stack[WORLD_STACK];
-    /* The innermost Python frames of that call, as lines of "FILE:LINE". */
-    char reader_python[WORLD_STACK / 2];
     struct world_machine machine;
     struct world_crash crashes[WORLD_MAX_CRASHES]; /* last, since the file leaves them sparse */
 };

@@ -144,7 +144,7 @@ def test_python_exceptions_are_grouped_by_where_they_were_raised(tmp_path):
     text = "setup: import careless\nsteps: [python: careless.share()]"
     ran = scenario(tmp_path, SWEPT, text, flags=["--python", sys.executable])
     causes = {case["cause"] for case in ran.failures}
-    assert causes == {"an exception at careless.py:6, from s.yaml:4"}
+    assert causes == {"ZeroDivisionError in share (careless.py:6)"}
 
 
 def test_two_runs_give_the_same_report_whatever_their_addresses_and_jobs(tmp_path):

@@ -26,6 +26,7 @@ for name, result, arguments in (
     ("is_known", ctypes.c_bool, RANGE),
     ("mark", None, (*RANGE, ctypes.c_bool)),
     ("is_allocated", ctypes.c_bool, (ctypes.c_void_p,)),
+    ("is_installed", ctypes.c_bool, (ctypes.c_char_p,)),
     ("await", ctypes.c_bool, (*STREAM, ctypes.c_bool)),
     ("put_off", None, (*STREAM, ctypes.py_object)),
 ):

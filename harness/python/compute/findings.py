@@ -13,10 +13,6 @@ import torch
 
 from .device import VENDOR, Claim, Place, core, in_turn
 
-INSTALLED = re.compile(
-    r"^<frozen |/(site|dist)-packages/|/lib(64)?/python3|/lib/gpufault/python/"
-    r"|/c[a-z2-7]{51}\.py$"  # what Inductor generates
-)
 # How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
 ASSERTED = re.compile(
     r"out of (range|bounds)|should be between 0 and 1|probability tensor contains"
@@ -33,7 +29,7 @@ def whereabouts() -> list[str]:
     for frame, number in traceback.walk_stack(sys._getframe()):
         file = frame.f_code.co_filename
         is_inductors = (file, frame.f_code.co_name) == ("<string>", "launcher")
-        if not line and not is_inductors and not INSTALLED.search(file):
+        if not line and not is_inductors and not core.compute_is_installed(os.fsencode(file)):
             line = f"{os.path.basename(file)}:{number}"
         if not operator and file == torch._ops.__file__:
             called = frame.f_locals.get("self")

@@ -79,6 +79,9 @@ void listen_to_sanitizer(const struct object *object);
 /* Warns if this library, which was loaded after libc, is a runtime that had to come before it. */
 void notice_late_sanitizer(const char *name);
 
+/* The address of one of its exports, or NULL. */
+void *find_in_preload(const char *name);
+
 /* Sends a Python module's initialisation through the preload. */
 void wrap_exports(const struct object *object);
 

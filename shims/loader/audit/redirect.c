@@ -43,7 +43,7 @@ static int own_version(struct redirected *object)
     return version;
 }
 
-static void *find_in_preload(const char *name)
+void *find_in_preload(const char *name)
 {
     void *found = NULL;
     struct elf file;

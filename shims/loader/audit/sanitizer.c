@@ -6,6 +6,7 @@
 #include "shims/loader/audit/audit.h"
 #include "shims/loader/audit/jump.h"
 #include "shims/world/crashes.h"
+#include "shims/world/stack.h"
 
 #define HOOK "__sanitizer_on_print"
 
@@ -19,6 +20,16 @@ static bool starts_report(const char *text)
            !strstr(text, "LeakSanitizer: detected memory leaks");
 }
 
+/* It is the thread at fault that prints, except of a leak. */
+static void start_with_python(struct world_crash *report, const char *text)
+{
+    __typeof__(&gpufault_python_frames) write_frames =
+        strstr(text, " leak of ") ? NULL : find_in_preload("gpufault_python_frames");
+
+    if (write_frames)
+        write_frames(report->text, STACK_PYTHON_SIZE);
+}
+
 /* A runtime prints one report at a time. */
 static void on_print(const char *text)
 {
@@ -27,8 +38,10 @@ static void on_print(const char *text)
 
     if (starts_report(text)) {
         report = crashes_add(audit_world, pid, 0, bare_arguments[0] ?: "");
-        if (report)
-            report->state = WORLD_CRASH_REPORTED;
+        if (!report)
+            return;
+        report->state = WORLD_CRASH_REPORTED;
+        start_with_python(report, text);
     }
     if (!report || report->pid != pid)
         return;

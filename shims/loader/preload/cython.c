@@ -7,8 +7,9 @@
 #include <sys/types.h>
 
 #include "shims/loader/preload/preload.h"
-#include "shims/loader/preload/python.h"
 #include "shims/loader/preload/resolve.h"
+#include "shims/loader/preload/torch.h"
+#include "shims/world/interpreter.h"
 
 enum { EXECUTE = 2 }; /* Py_mod_exec */
 
@@ -33,8 +34,7 @@ static __thread struct definition *(*initialise)(void);
 
 static void *pointer_in(void *capsule)
 {
-    return PYTHON(void *, PyCapsule_GetPointer, capsule,
-                  PYTHON(const char *, PyCapsule_GetName, capsule));
+    return python.PyCapsule_GetPointer(capsule, python.PyCapsule_GetName(capsule));
 }
 
 static void repoint(void *table, int version, bool per_thread)
@@ -43,8 +43,8 @@ static void repoint(void *table, int version, bool per_thread)
     void *key, *capsule;
     char name[128];
 
-    for (ssize_t at = 0; PYTHON(int, PyDict_Next, table, &at, &key, &capsule);) {
-        const char *entry = PYTHON(const char *, PyUnicode_AsUTF8, key);
+    for (ssize_t at = 0; python.PyDict_Next(table, &at, &key, &capsule);) {
+        const char *entry = python.PyUnicode_AsUTF8(key);
         void *fake = NULL;
 
         if (!entry || strncmp(entry, "_cuda", strlen("_cuda")) != 0)
@@ -57,22 +57,21 @@ static void repoint(void *table, int version, bool per_thread)
             fake = gpufault_resolve(name, version / 1000, version);
         }
         if (fake)
-            PYTHON(int, PyCapsule_SetPointer, capsule, fake);
+            python.PyCapsule_SetPointer(capsule, fake);
     }
     dlerror();
 }
 
 static int finish_module(void *module)
 {
-    void *names = PYTHON(void *, PyModule_GetDict, module);
-    void *table = PYTHON(void *, PyDict_GetItemString, names, "__pyx_capi__");
-    void *query =
-        table ? PYTHON(void *, PyDict_GetItemString, table, "_cudaRuntimeGetVersion") : NULL;
+    void *names = python.PyModule_GetDict(module);
+    void *table = python.PyDict_GetItemString(names, "__pyx_capi__");
+    void *query = table ? python.PyDict_GetItemString(table, "_cudaRuntimeGetVersion") : NULL;
     int version = 0;
 
     /* The real function needs no driver. */
     if (query && ((int (*)(int *))pointer_in(query))(&version) == 0 && version >= 12000)
-        repoint(table, version, strstr(PYTHON(const char *, PyModule_GetName, module), "ptds"));
+        repoint(table, version, strstr(python.PyModule_GetName(module), "ptds"));
     return 0;
 }
 
@@ -97,6 +96,8 @@ static struct definition *initialise_module(void)
 
 void *gpufault_wrap_module(void *original)
 {
+    if (!interpreter_find())
+        return original;
     torch_notice(original);
     initialise = (struct definition * (*)(void)) original;
     return (void *)initialise_module;

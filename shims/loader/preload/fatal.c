@@ -10,6 +10,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "shims/loader/preload/frames.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/world/crashes.h"
 #include "shims/world/stack.h"
@@ -115,6 +116,7 @@ void fatal_default(int number, siginfo_t *info, void *context)
     static const uint64_t default_action[4];
     struct delivery own = {.number = number, .info = info, .context = context};
 
+    frames_recover(info);
     /* A handler that raises the signal again, or aborts, is not where the crash was. */
     record(is_in_handler() ? &pending : &own, WORLD_CRASH_DIED);
     /* It is taken when this returns, so a core file shows the place. */

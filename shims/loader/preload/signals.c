@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "shims/loader/preload/fatal.h"
+#include "shims/loader/preload/frames.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/loader/preload/spare.h"
 #include "shims/world/crashes.h"
@@ -31,6 +32,7 @@ static int real_sigaction(int number, const struct sigaction *action, struct sig
 
 static void enter(int index, int number, siginfo_t *info, void *context)
 {
+    frames_recover(info);
     if (wrapped[index].flags & SA_RESETHAND)
         sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     fatal_handled(wrapped[index].handler, number, info, context);

@@ -1,11 +1,13 @@
 /* Under --compute, runs python/compute_loader.py as PyTorch loads its native module. That needs no
  * variable or search path, so it holds however the interpreter was started, and a program that
  * never imports torch meets none of it. */
+#include "shims/loader/preload/torch.h"
+
 #include <stdio.h>
 
 #include "shims/loader/preload/preload.h"
-#include "shims/loader/preload/python.h"
 #include "shims/loader/preload/resolve.h"
+#include "shims/world/interpreter.h"
 
 enum { FILE_INPUT = 257 }; /* Py_file_input */
 
@@ -17,17 +19,17 @@ static bool run_loader(void)
     char path[PRELOAD_PATH];
 
     snprintf(path, sizeof path, "%s" LAYOUT_INSTALL "/python/compute_loader.py", preload_folder());
-    void *names = PYTHON(void *, Py_BuildValue, "{sssNsO}", "__name__", "_gpufault_compute_loader",
-                         "__file__", PYTHON(void *, PyUnicode_DecodeFSDefault, path),
-                         "__builtins__", PYTHON(void *, PyEval_GetBuiltins));
-    void *code = names ? PYTHON(void *, Py_CompileString, script, "<gpufault>", FILE_INPUT) : NULL;
-    void *result = code ? PYTHON(void *, PyEval_EvalCode, code, names, names) : NULL;
+    void *names = python.Py_BuildValue("{sssNsO}", "__name__", "_gpufault_compute_loader",
+                                       "__file__", python.PyUnicode_DecodeFSDefault(path),
+                                       "__builtins__", python.PyEval_GetBuiltins());
+    void *code = names ? python.Py_CompileString(script, "<gpufault>", FILE_INPUT) : NULL;
+    void *result = code ? python.PyEval_EvalCode(code, names, names) : NULL;
 
     if (!result)
-        PYTHON(void, PyErr_WriteUnraisable, NULL);
-    PYTHON(void, Py_DecRef, result);
-    PYTHON(void, Py_DecRef, code);
-    PYTHON(void, Py_DecRef, names);
+        python.PyErr_WriteUnraisable(NULL);
+    python.Py_DecRef(result);
+    python.Py_DecRef(code);
+    python.Py_DecRef(names);
     return result != NULL;
 }
 

@@ -1,7 +1,8 @@
-/* The public C API of the Python that is in the process, from 3.9 on. */
+/* The public C API of the Python that is in the process, from 3.8 on. */
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
 
 #define INTERPRETER_FUNCTIONS(X)                                                                   \
     X(int, Py_IsInitialized, void)                                                                 \
@@ -14,14 +15,20 @@
     X(void, PyGILState_Release, int)                                                               \
     X(void *, PyEval_SaveThread, void)                                                             \
     X(void, PyEval_RestoreThread, void *)                                                          \
-    X(void *, PyThreadState_GetFrame, void *)                                                      \
-    X(void *, PyFrame_GetBack, void *)                                                             \
-    X(void *, PyFrame_GetCode, void *)                                                             \
-    X(int, PyFrame_GetLineNumber, void *)                                                          \
     X(void *, PyObject_CallObject, void *, void *)                                                 \
-    X(void *, PyObject_GetAttrString, void *, const char *)                                        \
-    X(void *, PyUnicode_EncodeFSDefault, void *)                                                   \
-    X(const char *, PyBytes_AsString, void *)                                                      \
+    X(void *, Py_BuildValue, const char *, ...)                                                    \
+    X(void *, Py_CompileString, const char *, const char *, int)                                   \
+    X(void *, PyEval_EvalCode, void *, void *, void *)                                             \
+    X(void *, PyEval_GetBuiltins, void)                                                            \
+    X(void *, PyUnicode_DecodeFSDefault, const char *)                                             \
+    X(const char *, PyUnicode_AsUTF8, void *)                                                      \
+    X(void *, PyModule_GetDict, void *)                                                            \
+    X(const char *, PyModule_GetName, void *)                                                      \
+    X(void *, PyDict_GetItemString, void *, const char *)                                          \
+    X(int, PyDict_Next, void *, ssize_t *, void **, void **)                                       \
+    X(const char *, PyCapsule_GetName, void *)                                                     \
+    X(void *, PyCapsule_GetPointer, void *, const char *)                                          \
+    X(int, PyCapsule_SetPointer, void *, void *)                                                   \
     X(void, PyErr_Fetch, void **, void **, void **)                                                \
     X(void, PyErr_Restore, void *, void *, void *)                                                 \
     X(void, PyErr_WriteUnraisable, void *)

@@ -1,5 +1,5 @@
 /* Looks for Python's functions, once. */
-#include "shims/model/interpreter.h"
+#include "shims/world/interpreter.h"
 
 #include <dlfcn.h>
 #include <pthread.h>

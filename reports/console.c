@@ -37,14 +37,20 @@ static void print_coloured(const struct console *console, const char *colour, co
         fputs(text, stdout);
 }
 
-void console_progress(struct console *console, const struct results *results, size_t expected)
+void console_progress(struct console *console, struct pace *pace, size_t failed)
 {
-    if (!console->is_terminal || g_get_monotonic_time() < console->next_progress)
+    if (console->is_terminal ? g_get_monotonic_time() < console->next_progress
+                             : !pace_take_log_line(pace))
         return;
+
+    g_autofree char *line = pace_describe(pace, failed);
+    if (!console->is_terminal) {
+        fprintf(stderr, "gpufault: %s\n", line);
+        return;
+    }
     console->next_progress = g_get_monotonic_time() + PROGRESS_MICROSECONDS;
     console->shows_progress = TRUE;
-    printf("\r%u/%zu cases, %zu failed\033[K", results->cases->len,
-           MAX(expected, results->cases->len), results_summary(results).failed);
+    printf("\r%s\033[K", line);
     fflush(stdout);
 }
 

@@ -1,6 +1,7 @@
 /* The report on standard output: colour and a progress line on a terminal, plain in a pipe. */
 #pragma once
 
+#include "reports/pace.h"
 #include "reports/results.h"
 
 struct console {
@@ -11,7 +12,8 @@ struct console {
 
 void console_init(struct console *console);
 
-void console_progress(struct console *console, const struct results *results, size_t expected);
+/* Without a terminal, a long run gets a line on standard error now and then. */
+void console_progress(struct console *console, struct pace *pace, size_t failed);
 void console_clear_progress(struct console *console);
 
 /* Each distinct warning once, on standard error. */

@@ -99,6 +99,15 @@ const struct result *results_add(struct results *results, const struct result *r
     return copy;
 }
 
+void results_warn(struct results *results, struct result *result, const char *warning)
+{
+    g_autofree char *all =
+        g_strconcat(result->warnings, *result->warnings ? "\n" : "", warning, NULL);
+    g_autofree char *valid = g_utf8_make_valid(all, -1);
+
+    result->warnings = g_string_chunk_insert_const(results->texts, valid);
+}
+
 void results_settle(struct results *results)
 {
     if (results->shard_count > 1)

@@ -77,6 +77,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 /* Copies the case and returns the copy. */
 const struct result *results_add(struct results *results, const struct result *result);
 
+/* Adds a line to the warnings of one of its cases. */
+void results_warn(struct results *results, struct result *result, const char *warning);
+
 void results_add_checked(struct results *results, const char *line);
 
 /* Makes warnings of what no case checked. One shard of several leaves that to `merge`. */

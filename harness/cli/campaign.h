@@ -15,7 +15,7 @@ enum campaign_feature {
 struct campaign_options {
     struct campaign_flags {
         char *report, *jobs, *shard, *filter, *coverage, *fail_under, *python, *expect_exit;
-        char *timeout, *per_site, *max_processes;
+        char *timeout, *per_site, *depth, *max_processes;
         GStrv functions, allow, deny, coverage_python;
     } flags; /* as written */
     gboolean list, no_skip, cold;

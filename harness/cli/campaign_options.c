@@ -54,6 +54,8 @@ void campaign_options_init(struct campaign_options *options, unsigned features)
          TEXTS("functions", functions, "GLOB", "Sweep only these functions; repeatable")},
         {CAMPAIGN_SWEEPS,
          TEXT("per-site", per_site, "N|all", "Calls to sweep from each call site (default: 3)")},
+        {CAMPAIGN_SWEEPS,
+         TEXT("depth", depth, "1|2", "With 2, also sweep the calls that only a fault reaches")},
     };
     G_STATIC_ASSERT(G_N_ELEMENTS(all) < G_N_ELEMENTS(options->entries));
 
@@ -192,6 +194,9 @@ static gboolean resolve_sweep(struct campaign_options *options)
     if (flags->per_site && strcmp(flags->per_site, "all") != 0 &&
         !parse_count(flags->per_site, G_MAXUINT, &sweep->per_site))
         return refuse("per-site", flags->per_site, "a number from 1, or 'all'");
+    sweep->depth = 1;
+    if (flags->depth && !parse_count(flags->depth, 2, &sweep->depth))
+        return refuse("depth", flags->depth, "1, or 2 for pairs of faults");
     if (flags->functions)
         sweep->functions = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **text = flags->functions; text && *text; text++)

@@ -90,6 +90,8 @@ char *reproduce_scenario(const char *program, const struct campaign_options *opt
     append_flags(command, "--allow", flags->allow);
     append_flags(command, "--deny", flags->deny);
     append_flag(command, "--per-site", trial->swept ? flags->per_site : NULL);
+    append_flags(command, "--functions", trial->swept_first ? flags->functions : NULL);
+    append_flag(command, "--depth", trial->swept_first ? flags->depth : NULL);
     g_string_append(command, options->no_skip ? " --no-skip" : "");
     append_flag(command, "--filter", filter);
     g_string_append(command, *file == '-' ? " --" : "");
@@ -110,6 +112,7 @@ char *reproduce_command(const char *program, const struct campaign_options *opti
 
     append_flag(command, program, "run");
     g_string_append(command, machine);
+    append_flag(command, "--fault", trial->swept_first);
     append_flag(command, "--fault", trial->swept);
     append_flags(command, "--fault", (char *const *)made->fault_texts);
     append_flag(command, "--timeout", trial->result.outcome == OUTCOME_HUNG ? timeout : NULL);

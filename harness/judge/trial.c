@@ -48,6 +48,7 @@ void trial_describe(struct trial *trial)
     append_faults(faults, made->fault_texts);
     for (unsigned i = 0; i < made->step_count; i++)
         append_faults(faults, made->steps[i].fault_texts);
+    append_faults(faults, (const char *[]){trial->swept_first, NULL});
     append_faults(faults, (const char *[]){trial->swept, NULL});
     trial->result.faults = arena_take(&trial->texts, g_string_free(faults, FALSE));
     trial->result.file = made->place.file;

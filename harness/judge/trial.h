@@ -8,6 +8,9 @@ struct trial {
     /* Set by whoever queued it. */
     struct scenario_case *made; /* owned */
     const char *swept;          /* a sweep's rule, in force through all steps; or NULL */
+    const char *swept_first;    /* of a pair: the rule that reaches the call of `swept`; or NULL */
+    gboolean leads_to_pairs;    /* a swept case whose calls are recorded, as a clean run's are */
+
     gboolean records_calls;
     gboolean traces_calls;     /* in place of that: `calls_path` gets the lines of --trace */
     GHashTable *clean_crashes; /* of a sweep: filled by its clean runs, and read by the others */
@@ -19,7 +22,7 @@ struct trial {
     gboolean is_reported;   /* only such a run counts towards coverage, so that shards add up */
     const char *ending;     /* of the last `run` step, unless that was exit status 0 */
     guint32 rules_fired;    /* a bit for each of the rules in force at the end */
-    const char *calls_path; /* with records_calls: the file that struct world_recording describes */
+    const char *calls_path; /* if they are recorded: see struct world_recording */
     gboolean calls_were_cut;
     gboolean met_every_step; /* even if a crash that did not show has failed it since */
 

@@ -116,7 +116,7 @@ void job_close(struct job *job)
                                     progress->unseen_program,
                                     progress->stage + 1 >= (int)job->trial.made->step_count &&
                                         job->trial.result.outcome <= OUTCOME_FAILED,
-                                    staging_fired(world, &job->trial) > 0};
+                                    staging_all_fired(world, &job->trial)};
 
     world->recording.calls_path[0] = '\0';
     closing_apply(&job->trial, &closing);

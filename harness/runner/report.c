@@ -21,7 +21,8 @@ struct report {
     struct collector *collector; /* or NULL */
     const char *python_links;    /* a folder that LD_PRELOAD and PYTHONPATH can name, or NULL */
     struct console console;
-    size_t expected;
+    size_t expected, unreported, unreported_ended;
+    struct pace pace;
 };
 
 static gboolean measures(const struct report_options *options)
@@ -98,16 +99,49 @@ void report_free(struct report *report)
     g_free(report);
 }
 
+static void show_progress(struct report *report, gboolean has_run)
+{
+    size_t ended = report->results->cases->len + report->unreported_ended;
+
+    pace_note(&report->pace, ended, MAX(report->expected + report->unreported, ended), has_run,
+              (double)g_get_monotonic_time() / G_USEC_PER_SEC);
+    if (!report->options.is_listing)
+        console_progress(&report->console, &report->pace, results_summary(report->results).failed);
+}
+
 void report_expect(struct report *report, size_t cases)
 {
     report->expected += cases;
-    console_progress(&report->console, report->results, report->expected);
+    show_progress(report, FALSE);
 }
 
-void report_add(struct report *report, const struct result *result)
+const struct result *report_add(struct report *report, const struct result *result)
 {
-    results_add(report->results, result);
-    console_progress(&report->console, report->results, report->expected);
+    const struct result *added = results_add(report->results, result);
+
+    show_progress(report, result->outcome != OUTCOME_SKIPPED);
+    return added;
+}
+
+void report_warn(struct report *report, const struct result *added, const char *warning)
+{
+    results_warn(report->results, (struct result *)added, warning);
+}
+
+void report_expect_unreported(struct report *report)
+{
+    report->unreported++;
+}
+
+void report_add_unreported(struct report *report)
+{
+    report->unreported_ended++;
+    show_progress(report, TRUE);
+}
+
+void report_expect_more(struct report *report, gboolean may_grow)
+{
+    report->pace.may_grow = may_grow;
 }
 
 gboolean report_merge(struct report *report, const char *const *folders, GError **error)

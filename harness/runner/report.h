@@ -12,6 +12,7 @@ struct report_options {
     unsigned shard, shard_count; /* --shard I/N, or both 0 */
     guint32 selection;           /* a hash of the cases and options that the shards divide */
     gboolean merges;             /* cases and coverage come from report_merge() */
+    gboolean is_listing;         /* names are being printed, so progress is not */
     gboolean totals_only; /* the command prints its findings itself, before report_finish() */
 };
 
@@ -27,7 +28,17 @@ struct report *report_begin(const struct report_options *options, GError **error
 void report_expect(struct report *report, size_t cases);
 
 /* Copies a case that has ended. Cases may come in any order. */
-void report_add(struct report *report, const struct result *result);
+const struct result *report_add(struct report *report, const struct result *result);
+
+/* Adds a warning to what report_add() returned. */
+void report_warn(struct report *report, const struct result *added, const char *warning);
+
+/* A run that takes its time, but is no case of this report, has been queued or has ended. */
+void report_expect_unreported(struct report *report);
+void report_add_unreported(struct report *report);
+
+/* Says whether cases that cannot be counted yet will follow those that are expected. */
+void report_expect_more(struct report *report, gboolean may_grow);
 
 /* Adds the cases and coverage of the reports in `folders`, a NULL-terminated list, to a report that
  * has none. Fails for an incomplete set of shards, an interrupted run or a repeated case. */

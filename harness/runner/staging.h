@@ -1,5 +1,5 @@
-/* Puts a trial's machine and faults into the world. A sweep's rule goes first among the rules, and
- * unlike the others outlasts `fault` steps, as its count runs over the whole case. */
+/* Puts a trial's machine and faults into the world. A sweep's rules go first among the rules, and
+ * unlike the others outlast `fault` steps, as their counts run over the whole case. */
 #pragma once
 
 #include "harness/judge/trial.h"
@@ -11,8 +11,11 @@ gboolean staging_prepare(struct session *session, struct trial *trial, const cha
 gboolean staging_change(struct session *session, const struct trial *trial, const struct step *step,
                         GStrv *in_force, GError **error);
 
-/* How many calls the sweep's rule has failed; 0 without one. */
+/* How many calls the sweep's rules have failed; 0 without any. */
 guint64 staging_fired(const struct world *world, const struct trial *trial);
+
+/* Whether there are such rules, and each has failed a call. */
+gboolean staging_all_fired(const struct world *world, const struct trial *trial);
 
 /* Stops a recording of calls that has grown too large. */
 void staging_limit_recording(struct session *session, struct trial *trial);

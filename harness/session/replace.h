@@ -8,4 +8,4 @@
 /* world_set_faults(), in turn with whoever else is doing that to the world at `path`. Notes what
  * the old faults never met. */
 gboolean replace_in_world(struct world *world, const char *path, const struct world_faults *faults,
-                          guint64 first_matches, GError **error);
+                          unsigned kept, GError **error);

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "shims/world/faults.h"
 #include "shims/world/format.h"
 #include "shims/world/stack.h"
 
@@ -63,6 +64,8 @@ void record_call_site(const struct gate_request *request)
 
 void record_fault_stack(const struct gate_request *request)
 {
+    if (this_world->recording.stack_of_first_rule && !(world_rules_fired(this_world) & 1))
+        return;
     if (this_world->recording.stacks && !atomic_exchange(&this_world->has_fault_stack, true))
         stack_record(this_world->fault_stack, request->caller, 0);
 }

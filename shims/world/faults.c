@@ -37,12 +37,12 @@ static void arm(struct world *world, unsigned set, bool armed)
 }
 
 static void write_faults(struct world *world, uint32_t generation,
-                         const struct world_faults *faults, uint64_t first_matches)
+                         const struct world_faults *faults, unsigned kept)
 {
     unsigned set = generation % 2;
 
     for (unsigned r = 0; r < faults->rule_count; r++)
-        world->tallies[set][r] = tag_of(generation) | (r ? 0 : first_matches);
+        world->tallies[set][r] = tag_of(generation) | (r < kept ? world_rule_matches(world, r) : 0);
     memcpy(&world->faults[set], faults,
            offsetof(struct world_faults, rules) + faults->rule_count * sizeof faults->rules[0]);
     arm(world, set, true);
@@ -71,12 +71,11 @@ void world_reset(struct world *world, const struct world_machine *machine,
     write_faults(world, 0, faults, 0);
 }
 
-void world_set_faults(struct world *world, const struct world_faults *faults,
-                      uint64_t first_matches)
+void world_set_faults(struct world *world, const struct world_faults *faults, unsigned kept)
 {
     uint32_t old = world->generation;
 
-    write_faults(world, old + 1, faults, first_matches);
+    write_faults(world, old + 1, faults, kept);
     world->generation = old + 1;
     for (unsigned r = 0; r < world_rule_count(&world->faults[old % 2]); r++)
         if (!(atomic_exchange(&world->tallies[old % 2][r], 0) & FIRED))

@@ -10,10 +10,9 @@ void world_reset(struct world *world, const struct world_machine *machine,
                  const struct world_faults *faults);
 
 /* Replaces the faults under running processes, each of whose calls meets the old ones or the new.
- * Restarts when=, except that the first rule starts at `first_matches`. Notes each earlier rule
+ * Restarts when=, except that the first `kept` rules count on. Notes each earlier rule
  * that never fired. Two callers must not overlap. */
-void world_set_faults(struct world *world, const struct world_faults *faults,
-                      uint64_t first_matches);
+void world_set_faults(struct world *world, const struct world_faults *faults, unsigned kept);
 
 enum world_tally { WORLD_COUNTED, WORLD_FIRED, WORLD_FIRED_AGAIN, WORLD_REPLACED };
 

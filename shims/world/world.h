@@ -208,6 +208,8 @@ struct world_recording {
     char calls_path[WORLD_PATH];
     /* Whether to fill fault_stack, and to take pains over the stacks of crashes. */
     bool stacks;
+    /* Whether fault_stack waits for the first rule, as the others only lead up to it. */
+    bool stack_of_first_rule;
 };
 
 struct world {

@@ -121,6 +121,22 @@ void console_findings(const struct console *console, const struct results *resul
     print_reasons(results, OUTCOME_SKIPPED);
 }
 
+void console_baseline(const struct results *results)
+{
+    /* Another shard may have them. */
+    g_autoptr(GList) gone = results->shard_count > 1 ? NULL : results_sorted(results->gone);
+    const GList *finding = gone;
+
+    print_tally(results_known(results), stdout, "known");
+    for (unsigned i = 0; finding && i < TALLY_LINES; finding = finding->next, i++) {
+        g_autofree char *line = details_one_line(finding->data);
+
+        printf("gone: %s\n", line);
+    }
+    if (finding)
+        printf("gone: %u more, which --report lists\n", g_list_length(gone) - TALLY_LINES);
+}
+
 static void print_lines(const struct coverage *coverage, const char *title, enum reach reach,
                         gboolean has_report)
 {

@@ -22,6 +22,9 @@ void console_warnings(const struct results *results);
 /* The failures, and the reasons for skips. */
 void console_findings(const struct console *console, const struct results *results);
 
+/* The baseline's findings that are still there, and those that are gone. */
+void console_baseline(const struct results *results);
+
 /* The lines that need a fault or were never reached, and the totals. */
 void console_coverage(const struct coverage *coverage, gboolean has_report);
 

@@ -94,6 +94,8 @@ static void append_finding(GString *out, const GPtrArray *cases)
 static char *summarise(const struct results *results, const GPtrArray *findings)
 {
     struct summary summary = results_summary(results);
+    g_autoptr(GPtrArray) known = results_known(results);
+    unsigned gone = results->shard_count > 1 ? 0 : g_hash_table_size(results->gone);
     GString *out = g_string_new("### gpufault");
 
     if (results->shard)
@@ -101,6 +103,9 @@ static char *summarise(const struct results *results, const GPtrArray *findings)
     g_string_append_printf(out, ": %zu passed, %zu failed, %zu skipped%s\n\n", summary.passed,
                            summary.failed, summary.skipped,
                            results->interrupted ? " (interrupted)" : "");
+    if (known->len || gone)
+        g_string_append_printf(out, "Findings of the baseline: %u known, %u gone\n\n", known->len,
+                               gone);
     if (results->coverage) {
         g_autofree char *coverage = coverage_describe(results->coverage);
         g_string_append_printf(out, "Coverage: %s\n\n", coverage);

@@ -76,6 +76,8 @@ static void put_coverage(FILE *out, const struct coverage *coverage)
 
 static void put_data(FILE *out, const struct results *results)
 {
+    g_autoptr(GList) gone = results->shard_count > 1 ? NULL : results_sorted(results->gone);
+
     fprintf(out, "{\"shard\":[%u,%u],\"interrupted\":%s,\"outcomes\":[", results->shard,
             results->shard_count, results->interrupted ? "true" : "false");
     for (int i = 0; i < OUTCOME_COUNT; i++)
@@ -83,6 +85,11 @@ static void put_data(FILE *out, const struct results *results)
     fputs("],\"fields\":[", out);
     for (const struct result_field *field = result_fields; field->key; field++)
         fprintf(out, "%s\"%s\"", field == result_fields ? "" : ",", field->key);
+    fputs("],\"gone\":[", out);
+    for (const GList *finding = gone; finding; finding = finding->next) {
+        fputs(finding == gone ? "" : ",", out);
+        put_string(out, finding->data);
+    }
     fputs("],\n", out);
     if (results->coverage)
         put_coverage(out, results->coverage);

@@ -132,13 +132,24 @@ static gboolean read_shard(struct results *results, const json_t *object, GError
     return TRUE;
 }
 
+static gboolean read_set(GHashTable *set, const json_t *root, const char *key, GError **error)
+{
+    const json_t *list = json_object_get(root, key);
+
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        if (!json_is_string(json_array_get(list, i)))
+            return damaged(error, key);
+        g_hash_table_add(set, g_strdup(json_string_value(json_array_get(list, i))));
+    }
+    return TRUE;
+}
+
 static gboolean read_document(struct results *results, const json_t *root, GError **error)
 {
     const json_t *version = json_object_get(root, "version");
     const json_t *cases = json_object_get(root, "cases");
     const json_t *shard = json_object_get(root, "shard");
     const json_t *coverage = json_object_get(root, "coverage");
-    const json_t *checked = json_object_get(root, "checked");
 
     if (json_integer_value(version) < 1)
         return damaged(error, "version");
@@ -156,13 +167,11 @@ static gboolean read_document(struct results *results, const json_t *root, GErro
             return FALSE;
         }
     }
-    for (size_t i = 0; i < json_array_size(checked); i++) {
-        if (!json_is_string(json_array_get(checked, i)))
-            return damaged(error, "checked");
-        results_add_checked(results, json_string_value(json_array_get(checked, i)));
-    }
     results->interrupted = json_is_true(json_object_get(root, "interrupted"));
-    return (!shard || read_shard(results, shard, error)) &&
+    return read_set(results->checked, root, "checked", error) &&
+           read_set(results->found, root, "found", error) &&
+           read_set(results->gone, root, "gone", error) &&
+           (!shard || read_shard(results, shard, error)) &&
            (!coverage || read_coverage(results, coverage, error));
 }
 
@@ -183,4 +192,25 @@ struct results *results_parse(const char *name, const char *bytes, size_t length
         return NULL;
     }
     return g_steal_pointer(&results);
+}
+
+struct results *results_read(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "results.json", NULL);
+    g_autofree char *bytes = NULL;
+    gsize length;
+
+    if (!*folder || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        g_set_error(error, REPORTS_ERROR, 0, "'%s' is not a report folder: it has no results.json",
+                    folder);
+        return NULL;
+    }
+    if (!g_file_get_contents(path, &bytes, &length, error))
+        return NULL;
+
+    g_autoptr(Results) results = results_parse(path, bytes, length, error);
+    if (!results || !results->interrupted)
+        return g_steal_pointer(&results);
+    g_set_error(error, REPORTS_ERROR, 0, "'%s' is incomplete: its run was interrupted", folder);
+    return NULL;
 }

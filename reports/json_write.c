@@ -84,14 +84,16 @@ static void put_coverage(FILE *out, const struct coverage *coverage)
     fputs("\n ]},\n", out);
 }
 
-static void put_checked(FILE *out, GHashTable *checked)
+static void put_set(FILE *out, const char *key, GHashTable *set)
 {
-    GList *lines = g_list_sort(g_hash_table_get_keys(checked), (GCompareFunc)g_strcmp0);
+    g_autoptr(GList) lines = results_sorted(set);
 
+    if (!lines)
+        return;
+    fprintf(out, " \"%s\": [", key);
     for (const GList *line = lines; line; line = line->next)
-        put(out, line == lines ? " \"checked\": [\n  " : ",\n  ", json_string(line->data));
-    fputs(lines ? "\n ],\n" : "", out);
-    g_list_free(lines);
+        put(out, line == lines ? "\n  " : ",\n  ", json_string(line->data));
+    fputs("\n ],\n", out);
 }
 
 void write_json(FILE *out, const struct results *results)
@@ -105,8 +107,11 @@ void write_json(FILE *out, const struct results *results)
     if (results->shard)
         fprintf(out, " \"shard\": {\"index\": %u, \"count\": %u, \"selection\": %u},\n",
                 results->shard, results->shard_count, results->selection);
-    if (results->shard_count > 1)
-        put_checked(out, results->checked);
+    if (results->shard_count > 1) {
+        put_set(out, "checked", results->checked);
+        put_set(out, "found", results->found);
+    }
+    put_set(out, "gone", results->gone);
     if (results->interrupted)
         fputs(" \"interrupted\": true,\n", out);
     if (results->coverage)

@@ -78,7 +78,8 @@ static void put_case(FILE *out, const struct result *result)
         fprintf(out, "</%s>", element);
         put_output(out, "system-out", result->out);
     } else if (result->outcome != OUTCOME_PASSED) {
-        fprintf(out, "<skipped type=\"%s\"", outcome_names[result->outcome]);
+        fprintf(out, "<skipped type=\"%s\"",
+                *result->known ? "known" : outcome_names[result->outcome]);
         put_message(out, result->message);
         fputs("/>", out);
     }

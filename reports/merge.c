@@ -18,22 +18,6 @@ struct merge {
     const char *bare;    /* and one without */
 };
 
-static struct results *read_report(const char *folder, GError **error)
-{
-    g_autofree char *path = g_build_filename(folder, "results.json", NULL);
-    g_autofree char *bytes = NULL;
-    gsize length;
-
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        g_set_error(error, REPORTS_ERROR, 0, "'%s' is not a report folder: it has no results.json",
-                    folder);
-        return NULL;
-    }
-    if (!g_file_get_contents(path, &bytes, &length, error))
-        return NULL;
-    return results_parse(path, bytes, length, error);
-}
-
 static void add_coverage(struct results *whole, const struct coverage *coverage)
 {
     if (!whole->coverage) {
@@ -48,21 +32,17 @@ static void add_coverage(struct results *whole, const struct coverage *coverage)
     coverage_add(whole->coverage, coverage);
 }
 
-static void add_checked(void *line, G_GNUC_UNUSED void *same, void *whole)
+static void add_line(void *line, G_GNUC_UNUSED void *same, void *set)
 {
-    results_add_checked(whole, line);
+    g_hash_table_add(set, g_strdup(line));
 }
 
 static gboolean add_report(struct merge *merge, const char *folder, GError **error)
 {
-    g_autoptr(Results) part = read_report(folder, error);
+    g_autoptr(Results) part = results_read(folder, error);
 
     if (!part)
         return FALSE;
-    if (part->interrupted) {
-        g_set_error(error, REPORTS_ERROR, 0, "'%s' is incomplete: its run was interrupted", folder);
-        return FALSE;
-    }
     for (unsigned i = 0; i < part->cases->len; i++) {
         const struct result *result = results_add(merge->whole, part->cases->pdata[i]);
         const char *origin = g_tree_lookup(merge->origins, result);
@@ -76,7 +56,9 @@ static gboolean add_report(struct merge *merge, const char *folder, GError **err
         }
         g_tree_insert(merge->origins, (void *)result, (void *)folder);
     }
-    g_hash_table_foreach(part->checked, add_checked, merge->whole);
+    g_hash_table_foreach(part->checked, add_line, merge->whole->checked);
+    g_hash_table_foreach(part->found, add_line, merge->whole->found);
+    g_hash_table_foreach(part->gone, add_line, merge->whole->gone);
     if (part->coverage)
         add_coverage(merge->whole, part->coverage);
     if (part->shard) {

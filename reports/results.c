@@ -29,6 +29,8 @@ const struct result_field result_fields[] = {
     {.key = "stderr", .offset = AT(err), .is_optional = TRUE},
     {.key = "reproduce", .offset = AT(reproduce)},
     {.key = "unchecked", .offset = AT(unchecked), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "anchors", .offset = AT(anchors), .is_list = TRUE, .is_optional = TRUE},
+    {.key = "known", .offset = AT(known), .is_optional = TRUE},
     {0},
 };
 
@@ -39,6 +41,8 @@ struct results *results_new(void)
     results->cases = g_ptr_array_new_with_free_func(g_free);
     results->texts = g_string_chunk_new(1 << 16);
     results->checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    results->found = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    results->gone = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return results;
 }
 
@@ -48,6 +52,8 @@ void results_free(struct results *results)
         return;
     g_ptr_array_unref(results->cases);
     g_hash_table_unref(results->checked);
+    g_hash_table_unref(results->found);
+    g_hash_table_unref(results->gone);
     g_string_chunk_free(results->texts);
     coverage_free(results->coverage);
     g_free(results);
@@ -108,8 +114,39 @@ void results_warn(struct results *results, struct result *result, const char *wa
     result->warnings = g_string_chunk_insert_const(results->texts, valid);
 }
 
+void results_set_known(struct results *results, struct result *result, gboolean is_known)
+{
+    enum outcome own = result_own_outcome(result);
+
+    results->outcomes[result->outcome]--;
+    result->known = is_known ? outcome_names[own] : "";
+    result->outcome = is_known ? OUTCOME_XFAILED : own;
+    results->outcomes[result->outcome]++;
+}
+
+enum outcome result_own_outcome(const struct result *result)
+{
+    for (enum outcome own = OUTCOME_FAILED; own <= OUTCOME_HUNG; own++)
+        if (result->outcome == OUTCOME_XFAILED && !strcmp(result->known, outcome_names[own]))
+            return own;
+    return result->outcome;
+}
+
+char *result_headline(const struct result *result)
+{
+    const char *text = *result->cause ? result->cause : result->message;
+
+    return g_strndup(text, strcspn(text, "\n"));
+}
+
+static gboolean is_found(void *finding, G_GNUC_UNUSED void *same, void *found)
+{
+    return g_hash_table_contains(found, finding);
+}
+
 void results_settle(struct results *results)
 {
+    g_hash_table_foreach_remove(results->gone, is_found, results->found);
     if (results->shard_count > 1)
         return;
     for (unsigned i = 0; i < results->cases->len; i++) {
@@ -170,70 +207,9 @@ struct summary results_summary(const struct results *results)
     return summary;
 }
 
-GPtrArray *results_findings(const struct results *results)
+GList *results_sorted(GHashTable *set)
 {
-    GPtrArray *findings = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_cause = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; i < results->cases->len; i++) {
-        struct result *result = results->cases->pdata[i];
-
-        if (!outcome_is_bad(result->outcome))
-            continue;
-        GPtrArray *finding = g_hash_table_lookup(by_cause, result->cause);
-        if (!finding) {
-            finding = g_ptr_array_new();
-            g_ptr_array_add(findings, finding);
-            if (*result->cause)
-                g_hash_table_insert(by_cause, (char *)result->cause, finding);
-        }
-        g_ptr_array_add(finding, result);
-    }
-    return findings;
-}
-
-static void tally(GPtrArray *list, GHashTable *by_text, const char *text)
-{
-    struct tallied *found = g_hash_table_lookup(by_text, text);
-
-    if (!found) {
-        found = g_malloc0(sizeof *found + strlen(text) + 1);
-        found->text = memcpy(found + 1, text, strlen(text) + 1);
-        g_hash_table_insert(by_text, (char *)found->text, found);
-        g_ptr_array_add(list, found);
-    }
-    found->cases++;
-}
-
-GPtrArray *results_warnings(const struct results *results)
-{
-    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; i < results->cases->len; i++) {
-        const struct result *result = results->cases->pdata[i];
-        g_auto(GStrv) warnings = g_strsplit(result->warnings, "\n", -1);
-
-        for (char **warning = warnings; *warning; warning++)
-            tally(list, by_text, *warning);
-    }
-    return list;
-}
-
-GPtrArray *results_reasons(const struct results *results, enum outcome outcome)
-{
-    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; i < results->cases->len; i++) {
-        const struct result *result = results->cases->pdata[i];
-
-        if (result->outcome == outcome) {
-            g_autofree char *reason = g_strndup(result->message, strcspn(result->message, "\n"));
-            tally(list, by_text, reason);
-        }
-    }
-    return list;
+    return g_list_sort(g_hash_table_get_keys(set), (GCompareFunc)g_strcmp0);
 }
 
 gboolean result_has_fault(const struct result *result)

@@ -43,6 +43,8 @@ struct result {
     const char *warnings;    /* list: what is worth saying but fails nothing */
     const char *out, *err;   /* what the subject wrote. g_utf8_make_valid() gets rid of NULs */
     const char *reproduce;   /* a shell command that shows this one case again */
+    const char *anchors;     /* list: hashes of the code that failed, for a later --baseline */
+    const char *known;       /* the outcome of a failure that is xfailed as the baseline has it */
     const char *unchecked;   /* list: warnings that hold unless some case has them as `checked` */
     const char *checked;     /* list. The results keep these as one set, and not by case */
 };
@@ -55,6 +57,7 @@ struct results {
     gboolean interrupted;
     struct coverage *coverage; /* owned; NULL if it was not measured */
     GHashTable *checked;       /* a set of the cases' lines of that name */
+    GHashTable *found, *gone;  /* sets of the baseline's findings, each as a line of text */
     GStringChunk *texts;
 };
 
@@ -82,7 +85,17 @@ void results_warn(struct results *results, struct result *result, const char *wa
 
 void results_add_checked(struct results *results, const char *line);
 
-/* Makes warnings of what no case checked. One shard of several leaves that to `merge`. */
+/* Makes a failure that the baseline has count as an expected one, or takes that back. */
+void results_set_known(struct results *results, struct result *result, gboolean is_known);
+
+/* Its outcome, as it would be without a baseline. */
+enum outcome result_own_outcome(const struct result *result);
+
+/* Its cause, or else the first line of its message. Free with g_free(). */
+char *result_headline(const struct result *result);
+
+/* Makes warnings of what no case checked, and keeps as gone what no case found.
+ * One shard of several leaves that to `merge`. */
 void results_settle(struct results *results);
 
 /* The order of every report: by file, scenario and name, with numbers in numeric order. */
@@ -105,6 +118,12 @@ GPtrArray *results_warnings(const struct results *results);
 
 /* Likewise the first lines of the messages of the cases with that outcome. */
 GPtrArray *results_reasons(const struct results *results, enum outcome outcome);
+
+/* Likewise the headlines of the known failures, which results_reasons() leaves out. */
+GPtrArray *results_known(const struct results *results);
+
+/* The texts of one of the results' sets, in order. Free only the list. */
+GList *results_sorted(GHashTable *set);
 
 /* Whether any fault but `none` was in force. */
 gboolean result_has_fault(const struct result *result);

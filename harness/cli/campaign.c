@@ -1,6 +1,7 @@
 /* Selects cases, and carries results from the runner to the report. */
 #include <signal.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 #include "harness/cli/campaign_sweep.h"
 #include "harness/cli/cli.h"
@@ -78,6 +79,8 @@ static int finish(struct campaign *campaign, GError **error)
         report_clear_progress(campaign->report);
         if (source->summarise)
             source->summarise(source->data, campaign->report);
+        if (interrupted || campaign->has_no_sweep)
+            report_spare_baseline(campaign->report);
         status = report_finish(campaign->report, interrupted, error);
     }
     if (!campaign->matched_any && !interrupted) {
@@ -108,11 +111,45 @@ static guint32 hash_selection(const struct campaign_options *options,
     add_to_hash(hash, options->flags.per_site);
     if (options->sweep.depth > 1)
         add_to_hash(hash, "pairs");
+    if (options->flags.baseline)
+        add_to_hash(hash, "baseline");
     for (char **pattern = options->flags.functions; pattern && *pattern; pattern++)
         add_to_hash(hash, *pattern);
     for (unsigned index = 0; index < source->count; index++)
         add_to_hash(hash, source->name(source->data, index));
     return g_str_hash(g_checksum_get_string(hash)) & G_MAXINT;
+}
+
+static gboolean is_same_folder(const char *one, const char *other)
+{
+    struct stat a, b;
+
+    return one && stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+static gboolean open_baseline(const struct campaign_options *options,
+                              const struct campaign_source *source, struct report_options *report,
+                              GError **error)
+{
+    struct baseline_subject subject = {
+        source->command, .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .is_narrowed = options->filter || options->sweep.functions, .depth = options->sweep.depth};
+    g_autoptr(GHashTable) files = subject.files, names = subject.names;
+
+    for (unsigned index = 0; index < (source->command ? 1 : source->count); index++) {
+        g_autoptr(ScenarioCase) made = source->make(source->data, index, error);
+
+        if (!made)
+            return FALSE;
+        subject.is_sweep = made->sweep;
+        g_hash_table_add(files, g_utf8_make_valid(made->place.file ?: "", -1));
+        g_hash_table_add(names, g_strdup(made->name));
+    }
+    report->replaces_baseline = is_same_folder(report->folder, options->flags.baseline);
+    report->baseline = baseline_open(options->flags.baseline, &subject, error);
+    return report->baseline != NULL;
 }
 
 int campaign_run(const struct campaign_options *options, const struct campaign_source *source)
@@ -128,7 +165,8 @@ int campaign_run(const struct campaign_options *options, const struct campaign_s
 
     if (report_options.shard_count)
         report_options.selection = hash_selection(options, source);
-    campaign.report = runner_options.report = report_begin(&report_options, &error);
+    if (!options->flags.baseline || open_baseline(options, source, &report_options, &error))
+        campaign.report = runner_options.report = report_begin(&report_options, &error);
     if (campaign.report) {
         campaign.runner =
             runner_new(&runner_options, &(struct runner_client){prepare, conclude, &campaign});
@@ -137,6 +175,7 @@ int campaign_run(const struct campaign_options *options, const struct campaign_s
         report_free(campaign.report);
         runner_free(campaign.runner);
     }
+    g_clear_pointer(&report_options.baseline, baseline_free);
     if (runner_interruption()) {
         fflush(stdout);
         signal(runner_interruption(), SIG_DFL);

@@ -15,7 +15,7 @@ enum campaign_feature {
 struct campaign_options {
     struct campaign_flags {
         char *report, *jobs, *shard, *filter, *coverage, *fail_under, *python, *expect_exit;
-        char *timeout, *per_site, *depth, *max_processes;
+        char *timeout, *per_site, *depth, *max_processes, *baseline;
         GStrv functions, allow, deny, coverage_python;
     } flags; /* as written */
     gboolean list, no_skip, cold;
@@ -50,7 +50,7 @@ struct campaign_source {
     struct scenario_case *(*make)(void *data, unsigned index, GError **error);
     /* Returns a text for g_free(). The result has its name. */
     char *(*reproduce)(void *data, const struct trial *trial);
-    /* The rest may be NULL. Sees each result before the report does. */
+    /* The rest may be NULL. Sees each result; `known` is NULL unless the baseline has it. */
     void (*observe)(void *data, unsigned index, const struct trial *trial);
     /* Runs after the last case, and may add to the report. */
     void (*summarise)(void *data, struct report *report);

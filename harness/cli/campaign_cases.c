@@ -37,12 +37,16 @@ const struct result *campaign_publish(struct campaign *campaign, unsigned index,
     result->name =
         arena_take(&trial->texts, campaign_name(trial->made, trial->swept_first, trial->swept));
     result->scenario = source->command ?: trial->made->scenario;
-    /* Only a report shows it for a pass. */
-    if (result->outcome != OUTCOME_PASSED || campaign->options->report.folder)
+    /* Only a report shows it for a pass, and a baseline reads the machine from it. */
+    if (result->outcome != OUTCOME_PASSED || campaign->options->report.folder ||
+        campaign->options->flags.baseline)
         result->reproduce = arena_take(&trial->texts, source->reproduce(source->data, trial));
     trial_settle(trial, campaign->options->filter != NULL);
+    trial->is_reported = TRUE;
+
+    const struct result *added = report_add(campaign->report, result);
+    result->known = *added->known ? added->known : NULL;
     if (source->observe)
         source->observe(source->data, index, trial);
-    trial->is_reported = TRUE;
-    return report_add(campaign->report, result);
+    return added;
 }

@@ -27,6 +27,7 @@ void campaign_options_init(struct campaign_options *options, unsigned features)
         GOptionEntry entry;
     } all[] = {
         {0, TEXT("report", report, "DIR", "Write results.json, junit.xml and index.html there")},
+        {0, TEXT("baseline", baseline, "DIR", "Fail only on findings that this report lacks")},
         {0, TEXT("jobs", jobs, "N", "Cases to run at once (default: one for each core)")},
         {0, TEXT("shard", shard, "I/N", "Run only the I-th of N parts, counted from 1")},
         {0, TEXT("filter", filter, "REGEX", "Run only the cases whose name matches")},

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "harness/cli/cli.h"
+#include "harness/runner/likeness.h"
 #include "harness/runner/pairs.h"
 
 enum { MANY_PAIRS = 1000 };
@@ -57,10 +58,14 @@ void campaign_sweep_prepare(struct campaign *campaign, struct ticket ticket, str
     trial->leads_to_pairs = stages->pairs && !rule->first;
 }
 
-/* By the rule's text and not its position, so that shards whose clean runs differ still agree. */
-static unsigned position_of_swept(const char *name)
+/* By the rule's text and not its position, so that shards whose clean runs differ still agree.
+ * A baseline counts failures that differ only in the call's number, so one shard needs them all. */
+static unsigned position_of_swept(const struct campaign *campaign, const char *name)
 {
-    return (guint32)(g_str_hash(name) * 2654435761U) >> 8;
+    g_autofree char *plain =
+        campaign->options->flags.baseline ? likeness_without_numbers(name) : NULL;
+
+    return (guint32)(g_str_hash(plain ?: name) * 2654435761U) >> 8;
 }
 
 /* Returns how many cases it has queued for the report. */
@@ -75,7 +80,7 @@ static unsigned queue_rules(struct campaign *campaign, unsigned index,
         g_autofree char *name =
             campaign_name(made, rule->first ? rule->first->text : NULL, rule->text);
         gboolean is_selected = campaign_passes_filter(campaign, name) &&
-                               campaign_is_in_shard(campaign, position_of_swept(name));
+                               campaign_is_in_shard(campaign, position_of_swept(campaign, name));
 
         if (is_selected && campaign->options->list)
             puts(name);

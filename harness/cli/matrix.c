@@ -177,7 +177,8 @@ static void observe(void *data, unsigned index, const struct trial *trial)
         g_hash_table_insert(matrix->fired, g_strdup(rule), GINT_TO_POINTER(fired));
     }
     matrix->cases_seen++;
-    grouping_add(matrix->grouping, index, &trial->result, trial->ending);
+    if (!trial->result.known)
+        grouping_add(matrix->grouping, index, &trial->result, trial->ending);
 }
 
 static void report_unfired(const struct matrix *matrix, struct report *report, const char *rule)

@@ -7,6 +7,7 @@ static const char examples[] =
     "  gpufault sweep --gpu h100 -- ./app\n"
     "  gpufault sweep --gpu mi300x --functions 'hipMalloc*' --per-site all -- ./app\n"
     "  gpufault sweep --gpu h100 --depth 2 -- ./app      (also its fallbacks and clean-up)\n"
+    "  gpufault sweep --gpu h100 --baseline known -- ./app      (an earlier --report)\n"
     "  gpufault sweep --gpu thor --expect-exit 0,1,SIGABRT --report out -- python3 probe.py\n";
 
 struct sweep {

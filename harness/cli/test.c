@@ -7,6 +7,7 @@ static const char examples[] =
     "  gpufault test --filter 'thor.*no-gpu' scenarios/capability\n"
     "  gpufault test --python .venv/bin/python --no-skip scenarios/frameworks\n"
     "  gpufault test --report out --coverage build --fail-under 90 scenarios/\n"
+    "  gpufault test --baseline known scenarios/      (known is an earlier --report)\n"
     "  gpufault test --shard 2/4 --report out-2 scenarios/\n";
 
 struct test {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "harness/judge/anchors.h"
 #include "harness/judge/blame.h"
 #include "harness/judge/last_calls.h"
 #include "harness/judge/mask.h"
@@ -83,6 +84,7 @@ static void add_details(struct trial *trial, const struct closing *closing, cons
     result->fault_stack =
         arena_take(&trial->texts,
                    stack_describe_call(closing->symbols, stack, trial->made->folder, &call_site));
+    anchors_add(trial, closing->symbols, crash_site, call_site);
     if (trial->swept || (crash_site && trial->is_command))
         name_cause(trial, crash_site, call_site);
 }

@@ -146,6 +146,8 @@ static char *describe(struct symbols *symbols, const char *stack, const char *fo
     *site = chosen >= 0   ? g_strdup(lines->pdata[chosen])
             : python->len ? python_frame_describe(own ?: (struct python_frame *)python->data)
                           : NULL;
+    if (chosen < 0 && own)
+        symbols_note_source(symbols, *site, own->file, folder);
     if (python->len) {
         shorten_native(&native);
         python_frames_add_lines(python, lines);

@@ -12,6 +12,7 @@ enum { MAX_OPEN_MODULES = 64 };
 
 struct symbols {
     GHashTable *modules; /* Dwfl by path */
+    GHashTable *sources; /* the paths of frames, by their lines */
 };
 
 struct symbols *symbols_new(void)
@@ -20,13 +21,27 @@ struct symbols *symbols_new(void)
 
     symbols->modules =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)dwfl_end);
+    symbols->sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return symbols;
 }
 
 void symbols_free(struct symbols *symbols)
 {
     g_hash_table_unref(symbols->modules);
+    g_hash_table_unref(symbols->sources);
     g_free(symbols);
+}
+
+void symbols_note_source(struct symbols *symbols, const char *frame, const char *file,
+                         const char *folder)
+{
+    g_hash_table_insert(symbols->sources, g_strdup(frame),
+                        *file == '/' ? g_strdup(file) : g_build_filename(folder, file, NULL));
+}
+
+const char *symbols_source(const struct symbols *symbols, const char *frame)
+{
+    return g_hash_table_lookup(symbols->sources, frame);
 }
 
 static Dwfl_Module *find_module(struct symbols *symbols, const char *path, Dwarf_Addr address)
@@ -100,6 +115,8 @@ static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name)
 struct frames {
     GPtrArray *lines;
     int first_own; /* the first line that is not from someone else's header, or -1 */
+    struct symbols *symbols;
+    const char *folder; /* in which the unit was compiled */
 };
 
 /* Templates and inline functions are compiled into the subject, and are not its code. */
@@ -126,6 +143,9 @@ static void add_line(struct frames *frames, const char *name, const char *file, 
         frames->first_own = (int)frames->lines->len;
     g_ptr_array_add(frames->lines, g_strdup_printf("%s (%s)", name, place));
     g_free(place);
+    if (file)
+        symbols_note_source(frames->symbols, frames->lines->pdata[frames->lines->len - 1], file,
+                            frames->folder ?: ".");
 }
 
 /* Adds a frame for each function inlined at the address, and moves the place to their caller. */
@@ -169,7 +189,7 @@ static Dwarf_Die *find_unit(Dwfl_Module *module, Dwarf_Addr address, Dwarf_Addr 
 
 int symbols_add_lines(struct symbols *symbols, const char *path, guint64 address, GPtrArray *lines)
 {
-    struct frames frames = {lines, -1};
+    struct frames frames = {lines, -1, symbols, NULL};
     Dwfl_Module *module = find_module(symbols, path, address);
     const char *symbol = module ? dwfl_module_addrname(module, address) : NULL;
     Dwarf_Addr bias = 0;
@@ -180,6 +200,7 @@ int symbols_add_lines(struct symbols *symbols, const char *path, guint64 address
     const char *file = row && dwarf_lineno(row, &line) == 0 ? dwarf_linesrc(row, NULL, NULL) : NULL;
 
     if (file) {
+        frames.folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &(Dwarf_Attribute){0}));
         add_inlined(&frames, unit, address - bias, &file, &line);
         add_line(&frames, name, file, g_strdup_printf("%s:%d", base_name(file), line));
     } else {

@@ -18,3 +18,9 @@ const char *symbols_name(struct symbols *symbols, const char *path, guint64 addr
  * after one for each that is inlined there. Returns the index in `lines` of the first of them that
  * is not from someone else's header, or -1. */
 int symbols_add_lines(struct symbols *symbols, const char *path, guint64 address, GPtrArray *lines);
+
+/* The source file of a frame's line, as it was last added or noted; or NULL. A relative `file` is
+ * in `folder`. */
+const char *symbols_source(const struct symbols *symbols, const char *frame);
+void symbols_note_source(struct symbols *symbols, const char *frame, const char *file,
+                         const char *folder);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "harness/judge/mask.h"
 #include "shims/world/api.h"
 
 /* What a first fault leads to. Faults that differ only in their error share one, if the program
@@ -165,22 +166,24 @@ static void choose_rules(struct pairs *pairs)
     }
 }
 
+/* A traceback quotes the error, and its cause says enough. */
 static char *symptom_of(const struct result *result)
 {
     return g_strjoin("\xff", outcome_names[result->outcome], result->cause ?: "",
-                     result->stack ?: "", NULL);
+                     result->outcome == OUTCOME_CRASHED ? result->stack : NULL, NULL);
 }
 
 /* A failure that has no place of its own is named after the failed call. Under a pair that is the
  * second, although the first alone may have ended the same way. NULL for other failures. */
-static char *ending_under(const struct sweep_rule *first, const struct result *result)
+static char *ending_under(const struct sweep_rule *rule, const struct result *result)
 {
-    g_autofree char *start =
-        g_strdup_printf("%.*s after ", (int)strcspn(result->message, "\n"), result->message);
+    g_autofree char *after_call = g_strdup_printf(" after %s failed", rule->function);
 
-    if (!g_str_has_prefix(result->cause ?: start, start))
+    if (result->cause && !strstr(result->cause, after_call))
         return NULL;
-    return g_strdup_printf("%s\xfe%u\xfe%s", first->text, result->line, result->message);
+
+    g_autofree char *message = mask_usual(result->message);
+    return g_strdup_printf("%s\xfe%u\xfe%s", (rule->first ?: rule)->text, result->line, message);
 }
 
 gboolean pairs_add_first(struct pairs *pairs, const struct sweep_rule *rule,
@@ -242,7 +245,7 @@ gboolean pairs_is_repeat(const struct pairs *pairs, const struct sweep_rule *rul
         return FALSE;
 
     g_autofree char *symptom = symptom_of(result);
-    g_autofree char *ending = ending_under(rule->first, result);
+    g_autofree char *ending = ending_under(rule, result);
     return g_hash_table_contains(pairs->shown, symptom) ||
            (ending && g_hash_table_contains(pairs->shown, ending));
 }

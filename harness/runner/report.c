@@ -117,8 +117,10 @@ void report_expect(struct report *report, size_t cases)
 
 const struct result *report_add(struct report *report, const struct result *result)
 {
-    const struct result *added = results_add(report->results, result);
+    struct result *added = (struct result *)results_add(report->results, result);
 
+    if (report->options.baseline)
+        baseline_judge(report->options.baseline, report->results, added);
     show_progress(report, result->outcome != OUTCOME_SKIPPED);
     return added;
 }
@@ -235,11 +237,22 @@ static void print_results(const struct report *report, gboolean has_report)
 
     if (!report->options.totals_only)
         console_findings(&report->console, report->results);
+    console_baseline(report->results);
     if (report->results->coverage)
         console_coverage(report->results->coverage, has_report);
     console_warnings(report->results);
     github_report(report->results, pause);
     fflush(stdout);
+}
+
+void report_spare_baseline(struct report *report)
+{
+    if (!report->options.replaces_baseline || !report->options.folder)
+        return;
+    fprintf(stderr,
+            "gpufault: warning: no report is written, so that '%s' stays a whole baseline\n",
+            report->options.folder);
+    report->options.folder = NULL;
 }
 
 enum report_status report_finish(struct report *report, gboolean interrupted, GError **error)
@@ -254,6 +267,8 @@ enum report_status report_finish(struct report *report, gboolean interrupted, GE
         return REPORT_ERROR;
     }
     results->interrupted = interrupted;
+    if (report->options.baseline)
+        baseline_settle(report->options.baseline, results);
     results_settle(results);
     results_sort(results);
     if (report->collector) {
@@ -274,6 +289,8 @@ enum report_status report_finish(struct report *report, gboolean interrupted, GE
         g_autofree char *page = g_build_filename(folder, "index.html", NULL);
         printf("Report: %s\n", page);
     }
+    if (folder && sound && report->options.replaces_baseline && results_summary(results).failed)
+        puts("It replaces the baseline, so the next run takes these findings as known.");
     console_totals(&report->console, results);
     if (!sound)
         return REPORT_ERROR;

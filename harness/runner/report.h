@@ -2,6 +2,7 @@
  * a command needs of reports/. Call it from one thread. */
 #pragma once
 
+#include "harness/runner/baseline.h"
 #include "reports/results.h"
 
 struct report_options {
@@ -11,6 +12,8 @@ struct report_options {
     double fail_under;           /* --fail-under, or 0. One shard leaves the check to `merge` */
     unsigned shard, shard_count; /* --shard I/N, or both 0 */
     guint32 selection;           /* a hash of the cases and options that the shards divide */
+    struct baseline *baseline;   /* or NULL */
+    gboolean replaces_baseline;  /* `folder` is the baseline's */
     gboolean merges;             /* cases and coverage come from report_merge() */
     gboolean is_listing;         /* names are being printed, so progress is not */
     gboolean totals_only; /* the command prints its findings itself, before report_finish() */
@@ -27,7 +30,8 @@ struct report *report_begin(const struct report_options *options, GError **error
 /* Adds to the number of cases that the progress line counts towards. */
 void report_expect(struct report *report, size_t cases);
 
-/* Copies a case that has ended. Cases may come in any order. */
+/* Copies a case that has ended, and holds the copy against the baseline. Cases may come in any
+ * order. */
 const struct result *report_add(struct report *report, const struct result *result);
 
 /* Adds a warning to what report_add() returned. */
@@ -56,6 +60,9 @@ GStrv report_coverage_variables(struct report *report, unsigned job);
  * they left, which a crashed or hung case forfeits, as does a NULL `result`. Does nothing without
  * coverage. */
 void report_collect_coverage(struct report *report, unsigned job, const struct result *result);
+
+/* Says that the run is no whole one, so that its report must not replace the baseline. */
+void report_spare_baseline(struct report *report);
 
 /* Prints the failures and totals and writes the files, also after an interruption and for a shard
  * without cases. REPORT_ERROR sets `error`: a file could not be written, or no case ran (which is

@@ -9,6 +9,7 @@ const PAGE = 200;
 const MARKS = { crashed: "✕", hung: "◷", error: "!", failed: "✕", xfailed: "x", passed: "✓", skipped: "–" };
 const RANKS = Object.keys(MARKS);
 const SECTIONS = {
+  known: "Known from the baseline, as",
   message: "Message",
   expected: "Expected",
   actual: "Actual",
@@ -208,7 +209,9 @@ function moveInList(event) {
 
 function drawSummary() {
   byId("totals").textContent = document.title.replace("gpufault: ", "");
+  const known = cases.filter((one) => one.known).length;
   const notes = [
+    known && `Known from the baseline, and shown as xfailed: ${plural(known, "case")}.`,
     data.interrupted && "The run was interrupted: the cases that had not ended are missing.",
     data.shard[1] > 1 && `This is shard ${data.shard.join(" of ")}. Join the shards with gpufault merge.`,
   ].filter(Boolean);
@@ -235,6 +238,12 @@ function drawWarnings() {
   byId("warnings").hidden = !counts.size;
   byId("warnings").firstChild.textContent = plural(counts.size, "warning");
   byId("warnings").lastChild.append(...lines.map((line) => element("li", {}, line)));
+}
+
+function drawGone() {
+  byId("gone").hidden = !data.gone.length;
+  byId("gone").firstChild.textContent = `Gone since the baseline: ${plural(data.gone.length, "finding")}`;
+  byId("gone").lastChild.append(...data.gone.slice(0, PAGE).map((line) => element("li", {}, line)));
 }
 
 function drawCoverage({ summary, files }) {
@@ -269,5 +278,6 @@ document.onkeydown = (event) => {
 
 drawSummary();
 drawWarnings();
+drawGone();
 if (data.coverage) drawCoverage(data.coverage);
 applyFilters();

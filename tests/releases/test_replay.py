@@ -134,3 +134,12 @@ def test_libdevcap_keeps_its_prototypes_constants_and_sizes(project):
         return project.run("./facts").splitlines()
 
     assert facts(ROOT / "src/include") == facts(project.written / "include") != []
+
+
+def test_a_report_is_a_baseline_of_all_but_its_errors(project):
+    project.build_probe()
+    project.test("--baseline", project.written / "whole", "--report", "today")
+    today = {case["name"]: case for case in results(project.folder / "today")["cases"]}
+    for case in results(project.written / "whole")["cases"]:
+        is_finding = case["outcome"] in ("failed", "crashed", "hung")
+        assert today[case["name"]].get("known") == (case["outcome"] if is_finding else None)

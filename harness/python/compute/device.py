@@ -6,6 +6,7 @@ import atexit
 import ctypes
 import functools
 import operator
+import threading
 from collections.abc import Collection
 from typing import Any, Callable, NamedTuple, TypeVar
 
@@ -41,6 +42,15 @@ class Claim(ctypes.Structure):
         ("is_open", ctypes.c_bool),
         ("has_guessed", ctypes.c_bool),
     )
+
+
+class Thread(threading.local):
+    def __init__(self) -> None:
+        self.claim = Claim.from_address(core.compute_claim())
+        self.calls: list[Any] = []  # of operators, in progress
+
+
+thread = Thread()
 
 
 @functools.lru_cache(maxsize=4096)

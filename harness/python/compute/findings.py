@@ -11,7 +11,7 @@ import traceback
 
 import torch
 
-from .device import VENDOR, Claim, Place, core, in_turn
+from .device import VENDOR, Place, core, in_turn
 
 # How the CPU refuses values for which PyTorch's kernels have a CUDA_KERNEL_ASSERT.
 ASSERTED = re.compile(
@@ -48,10 +48,6 @@ def describe_kernel(name: ctypes._Pointer[ctypes.Array[ctypes.c_char]]) -> None:
     kernel = os.fsdecode(name.contents.value)
     is_idle = kernel == "at::cuda::spin_kernel"  # of torch.cuda._sleep
     name.contents.value = b"" if is_idle else described(kernel)
-
-
-def has_guessed() -> bool:
-    return bool(Claim.from_address(core.compute_claim()).has_guessed)
 
 
 def is_assert(operator: str) -> bool:

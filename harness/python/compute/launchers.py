@@ -14,8 +14,8 @@ from typing import Any, Callable
 
 import torch
 
+from .device import thread
 from .hooks import untraced, when_imported
-from .operators import thread
 
 Function = Callable[..., Any]
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 import ctypes
 import functools
 import re
-import threading
 import warnings
 import weakref
 from typing import Any
@@ -19,7 +18,7 @@ import torch
 
 from . import findings, randomness, scalars
 from .detours import DETOURS
-from .device import Claim, Place, core
+from .device import Claim, Place, thread
 from .hooks import untraced
 from .shapes import Reshaping, follows_from_guess, is_dense
 from .twins import TWINS
@@ -59,15 +58,6 @@ KEYS = {
         for kind in ("Sparse", "SparseCsr", "NestedTensor", "Quantized")
     },
 }
-
-
-class Thread(threading.local):
-    def __init__(self) -> None:
-        self.claim = Claim.from_address(core.compute_claim())
-        self.calls: list[Call] = []
-
-
-thread = Thread()
 
 
 class Operator:

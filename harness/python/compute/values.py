@@ -12,7 +12,7 @@ from typing import Any, Callable
 import torch
 
 from . import findings, host
-from .device import CPU, Place, core, fixed, in_turn
+from .device import CPU, Place, core, fixed, in_turn, thread
 from .twins import TWINS
 
 WIDER = {
@@ -217,7 +217,7 @@ class Job:
             if type(place) is Place:
                 place.mark(is_known)
         # The host has then seen a result too, if only as a shape.
-        if not is_known and (self.writes_host or findings.has_guessed()):
+        if not is_known and (self.writes_host or thread.claim.has_guessed):
             core.compute_report()
 
     def give_up(self) -> None:

@@ -16,7 +16,7 @@ from torch.cuda import current_stream
 
 from . import findings
 from .device import Claim, Place, core, in_turn, is_idle
-from .values import Job, computed, leaves, mapped, placed, unobserved, viewed
+from .values import Job, computed, leaves, mapped, paired, placed, unobserved, viewed
 
 # How PyTorch and Thrust pass on the error of a library's call.
 FAULT = re.compile(r"(CUDA|HIP|cusolver|cuDNN|cuFFT)( driver)? error|_STATUS_|cudaError|hipError")
@@ -86,11 +86,9 @@ class Reshaping(Job):
                 return result
 
             changed = {}
-            for key in self.keys:
-                pair = (kwargs, host_kwargs) if type(key) is str else (args, host_args)
-                for target, value in zip(*(leaves(each[key]) for each in pair)):
-                    is_there = value is None or (type(key) is int and is_dense(target))
-                    changed[id(value)] = target if is_there else assign(target, value)
+            for key, target, value in paired(self.keys, (args, kwargs), (host_args, host_kwargs)):
+                is_there = value is None or (type(key) is int and is_dense(target))
+                changed[id(value)] = target if is_there else assign(target, value)
             reals = leaves(result)
 
             def on_device(value: Any) -> Any:

@@ -74,6 +74,14 @@ def leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
+def paired(keys: Any, call: Any, copy: Any) -> Iterator[tuple[Any, Any, Any]]:
+    """Each leaf at these positions or keywords of (args, kwargs), with its key and its copy."""
+    for key in keys:
+        part = int(type(key) is str)
+        for one, other in zip(leaves(call[part][key]), leaves(copy[part][key])):
+            yield key, one, other
+
+
 def placed(value: Any) -> Any:
     if isinstance(value, torch.Tensor) and value.is_cuda and not value.is_quantized:
         try:
@@ -123,11 +131,9 @@ def computed(name: str, twin: Callable[..., Any], args: Any, kwargs: Any, writte
             raise
     wide_args, wide_kwargs = mapped(widened, (args, kwargs))
     results = silently(twin, wide_args, wide_kwargs)
-    for key in written:
-        pair = (kwargs, wide_kwargs) if type(key) is str else (args, wide_args)
-        for narrow, wide in zip(*(leaves(each[key]) for each in pair)):
-            if narrow is not wide:
-                narrow.resize_(wide.shape).copy_(wide)
+    for _, narrow, wide in paired(written, (args, kwargs), (wide_args, wide_kwargs)):
+        if narrow is not wide:
+            narrow.resize_(wide.shape).copy_(wide)
     return results
 
 

@@ -6,8 +6,8 @@
 struct machine_options {
     struct machine_spec spec;
     char **faults; /* NULL or NULL-terminated */
-    GOptionEntry entries[MACHINE_KEYS + MACHINE_SWITCHES +
-                         2]; /* for cli_parse(); they point into this struct */
+    /* For cli_parse(); they point into this struct. */
+    GOptionEntry entries[MACHINE_KEYS + MACHINE_SWITCHES + 2];
 };
 
 void machine_options_init(struct machine_options *options);

@@ -135,7 +135,7 @@ static void fill_nvidia_limits(struct profile *profile, gint64 cc)
 static void fill_nvidia(struct profile *profile)
 {
     enum { VENDOR_ID = 0x10de, OWNER_ORDERING = 100 };
-    gint64 cc = GET(major) * 10 + MIN(GET(minor), 9);
+    int cc = world_capability(&profile->device);
     gboolean tegra = cc == 53 || cc == 62 || cc == 72 || cc == 87 || cc == 101 || cc == 110;
     gboolean data_centre = cc == 60 || cc == 70 || cc == 80 || cc == 90 || cc == 100 || cc == 103;
 
@@ -226,7 +226,7 @@ void profile_complete(struct profile *profile)
     }
     fill_nvidia(profile);
     if (!profile->driver[0]) {
-        gboolean turing = GET(major) * 10 + GET(minor) >= 75; /* CUDA 13 dropped the rest */
+        gboolean turing = world_capability(&profile->device) >= 75; /* CUDA 13 dropped the rest */
         g_strlcpy(profile->driver, turing ? "13.0" : "12.9", sizeof profile->driver);
         profile->driver_derived = TRUE;
     }

@@ -267,8 +267,7 @@ static int choose(const char *bytes, size_t size, const struct target *target, s
 static int open_code(struct image *image, struct code *code, const char *bytes, size_t size,
                      const struct world_device *device, int driver, bool any_image)
 {
-    int arch =
-        device ? (int)(10 * device->property[PROP_major] + device->property[PROP_minor]) : ANY_ARCH;
+    int arch = device ? world_capability(device) : ANY_ARCH;
     struct target target = {arch, driver, false};
     int status = choose(bytes, size, &target, code);
 

@@ -8,7 +8,7 @@ enum { KIB = 1024, LAST_FLAG = 1 };
 
 static int architecture(const int64_t *limit)
 {
-    return (int)(10 * limit[PROP_major] + limit[PROP_minor]);
+    return (int)(10 * limit[PROP_major] + MIN(limit[PROP_minor], 9));
 }
 
 static int64_t warp_size(const int64_t *limit)

@@ -74,7 +74,7 @@ static int by_uuid(const struct world_machine *machine, const struct visible *am
 static double speed(const struct world_device *device)
 {
     const int64_t *property = device->property;
-    int64_t cc = property[PROP_major] * 10 + property[PROP_minor];
+    int cc = world_capability(device);
     int lanes = cc == 60 || (cc >= 70 && cc <= 80) ? 64 : 128;
 
     return (double)lanes * property[PROP_multiProcessorCount] * property[PROP_clockRate];

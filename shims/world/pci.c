@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int capability(const struct world_device *gpu)
-{
-    return (int)(gpu->property[PROP_major] * 10 + gpu->property[PROP_minor]);
-}
-
 bool pci_is_desktop_card(const struct world_device *gpu)
 {
     const char *name = gpu->name;
@@ -21,7 +16,7 @@ bool pci_is_desktop_card(const struct world_device *gpu)
 static struct pci_identity identify_nvidia(const struct world_device *gpu)
 {
     uint32_t id = gpu->property[PROP_gpuPciDeviceID], board = gpu->property[PROP_gpuPciSubsystemID];
-    int cc = capability(gpu);
+    int cc = world_capability(gpu);
 
     return (struct pci_identity){
         .vendor = PCI_NVIDIA,
@@ -105,7 +100,7 @@ uint64_t pci_aperture(const struct world_device *gpu, uint64_t memory)
 {
     bool resizable = gpu->vendor == WORLD_AMD
                          ? gpu->property[PROP_isLargeBar]
-                         : gpu->property[PROP_memoryBusWidth] > 1024 || capability(gpu) >= 80;
+                         : gpu->property[PROP_memoryBusWidth] > 1024 || world_capability(gpu) >= 80;
     uint64_t size = 256 << 20;
 
     while (resizable && size < memory)

@@ -260,6 +260,15 @@ static inline bool world_is_jetson(const struct world_machine *machine)
     return machine->gpu_count && machine->devices[0].flags & WORLD_TEGRA;
 }
 
+/* 10 * major + minor, as tables of architectures have it. A minor of two digits counts as 9, so
+ * that 12.10 is taken for the last of its generation and not for 13.0. */
+static inline int world_capability(const struct world_device *gpu)
+{
+    int64_t minor = gpu->property[PROP_minor];
+
+    return (int)(10 * gpu->property[PROP_major] + (minor < 9 ? minor : 9));
+}
+
 /* How many GPUs of the machine this one's card is. */
 static inline unsigned world_partitions(const struct world_device *gpu)
 {

@@ -33,6 +33,18 @@ def test_code_runs_only_where_nvidia_says_it_does(code, runs_on):
     assert results == {gpu: "cudaSuccess\n" if gpu in runs_on else failure for gpu in GPUS}
 
 
+@pytest.mark.parametrize(
+    ("gpu", "result"),
+    [
+        ("edge-next-minor", "cudaSuccess"),
+        ("edge-two-digit-minor", "cudaSuccess"),
+        ("edge-next-major", "cudaErrorNoKernelImageForDevice"),
+    ],
+)
+def test_a_cubin_runs_on_any_later_minor_and_on_no_later_major(gpu, result):
+    assert on(gpu, shared("sm_120"), "print_result", status=0).stdout == result + "\n"
+
+
 @checks("launch.cu")
 def test_launch(check, machine):
     assert on(machine, shared("sm_90"), check, status=0).stderr == ""

@@ -154,7 +154,7 @@ static int derive_device(struct node *node)
         REQUIRE(stand_in_admit(NEEDS_DRIVER) == 0, NOT_INITIALIZED);
         const int ordinal = (int)node_number(node, DEVICE_ORDINAL, 0, 0);
         REQUIRE(platform_device(FRONT_VENDOR, ordinal, &device) == 0, NOT_INITIALIZED);
-        node->capability = (int)(10 * device->property[PROP_major] + device->property[PROP_minor]);
+        node->capability = world_capability(device);
     }
     return serial_write(node);
 }

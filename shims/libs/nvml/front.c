@@ -77,7 +77,7 @@ const struct world_health *nvml_health(nvml_device device)
 
 int nvml_capability(nvml_device device)
 {
-    return (int)(device->property[PROP_major] * 10 + device->property[PROP_minor]);
+    return world_capability(device);
 }
 
 unsigned nvml_kinds_outside_wsl(unsigned kinds)

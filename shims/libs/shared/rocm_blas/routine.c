@@ -156,7 +156,7 @@ int routine_settle_math(const struct rocm_handle *handle, int *mode)
     const struct world_device *device = NULL;
 
     platform_device(FRONT_VENDOR, handle->session.context->ordinal, &device);
-    int64_t gpu = device ? 10 * device->property[PROP_major] + device->property[PROP_minor] : 0;
+    int64_t gpu = device ? world_capability(device) : 0;
     if (*mode && (*mode != XF32 || (gpu != MI300 && gpu != MI350)))
         *mode = handle->math_mode;
     return STATUS_SUCCESS;

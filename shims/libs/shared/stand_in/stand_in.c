@@ -47,7 +47,7 @@ int stand_in_capability(void)
 {
     const struct world_device *device = stand_in_device();
 
-    return device ? (int)(10 * device->property[PROP_major] + device->property[PROP_minor]) : 0;
+    return device ? world_capability(device) : 0;
 }
 
 static const struct version_source *_Atomic version_source;

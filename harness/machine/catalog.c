@@ -61,6 +61,15 @@ const struct profile *catalog_gpu(const char *name, GError **error)
         if (is_gpu(entry) && g_ascii_strcasecmp(entry->name, name) == 0)
             return entry_profile(entry, error);
 
+    g_auto(GStrv) group = catalog_gpu_names(name);
+    if (group) {
+        g_set_error(
+            error, HARNESS_ERROR, 0,
+            "'%s' is a group, which only 'gpufault matrix' takes; name one of it, such as '%s'",
+            name, group[0]);
+        return NULL;
+    }
+
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     for (const struct entry *entry = entries; !is_fault(entry); entry++)
         g_ptr_array_add(known, (char *)entry->name);

@@ -5,14 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/cli/excerpt.h"
 #include "reports/details.h"
 
-enum { WIDTH = 100, INDENT = 8, SHOWN_LINES = 4, SHOWN_CHARACTERS = 160 };
+enum { WIDTH = 100, INDENT = 8, STREAMS = 2 };
 
 struct alike {
     enum outcome outcome;
+    char *verdict, *masked[STREAMS]; /* what tells it from other groups */
+    gboolean is_cut[STREAMS];
     char *message, *reproduce;
-    GStrv lines; /* of both streams, each after its mark */
+    GStrv lines; /* as excerpt_lines() gives them */
     GArray *cells;
     unsigned first;
 };
@@ -20,7 +23,8 @@ struct alike {
 struct grouping {
     const GPtrArray *machines, *faults;
     const char **kinds;
-    GHashTable *by_key;
+    const struct mask *mask;
+    GHashTable *known;
     GPtrArray *groups;
 };
 
@@ -28,6 +32,9 @@ static void free_alike(void *data)
 {
     struct alike *group = data;
 
+    g_free(group->verdict);
+    for (unsigned i = 0; i < STREAMS; i++)
+        g_free(group->masked[i]);
     g_free(group->message);
     g_free(group->reproduce);
     g_strfreev(group->lines);
@@ -35,12 +42,49 @@ static void free_alike(void *data)
     g_free(group);
 }
 
-struct grouping *grouping_new(const GPtrArray *machines, const GPtrArray *faults)
+static guint hash_alike(const void *data)
+{
+    enum { TAIL = 1024 };
+    const struct alike *group = data;
+    guint hash = g_str_hash(group->verdict);
+
+    for (unsigned i = 0; i < STREAMS; i++) {
+        gsize length = strlen(group->masked[i]);
+
+        hash = 31 * hash +
+               g_str_hash(group->masked[i] + (group->is_cut[i] ? length - MIN(length, TAIL) : 0));
+    }
+    return hash;
+}
+
+/* A longer number in a masked place moves the cut, so of two outputs that were cut, one may reach
+ * further back. */
+static gboolean are_alike(const void *left, const void *right)
+{
+    const struct alike *a = left, *b = right;
+
+    for (unsigned i = 0; i < STREAMS; i++) {
+        const char *one = a->masked[i], *other = b->masked[i];
+
+        if (a->is_cut[i] && b->is_cut[i]
+                ? !g_str_has_suffix(one, other) && !g_str_has_suffix(other, one)
+                : strcmp(one, other) != 0)
+            return FALSE;
+    }
+    return strcmp(a->verdict, b->verdict) == 0;
+}
+
+struct grouping *grouping_new(const GPtrArray *machines, const GPtrArray *faults,
+                              const struct mask *mask)
 {
     struct grouping *grouping = g_new(struct grouping, 1);
 
-    *grouping = (struct grouping){machines, faults, g_new0(const char *, machines->len),
-                                  g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+    *grouping = (struct grouping){machines,
+                                  faults,
+                                  g_new0(const char *, machines->len),
+                                  mask,
+
+                                  g_hash_table_new(hash_alike, are_alike),
                                   g_ptr_array_new_with_free_func(free_alike)};
     return grouping;
 }
@@ -48,7 +92,7 @@ struct grouping *grouping_new(const GPtrArray *machines, const GPtrArray *faults
 void grouping_free(struct grouping *grouping)
 {
     g_free(grouping->kinds);
-    g_hash_table_unref(grouping->by_key);
+    g_hash_table_unref(grouping->known);
     g_ptr_array_unref(grouping->groups);
     g_free(grouping);
 }
@@ -58,16 +102,32 @@ void grouping_set_kind(struct grouping *grouping, unsigned machine, const char *
     grouping->kinds[machine] = kind;
 }
 
-static void add_lines(GStrvBuilder *all, const char *mark, const char *text)
+/* Whether only its end was kept. */
+static gboolean is_cut(const char *text)
 {
-    g_auto(GStrv) lines = g_strsplit(text ?: "", "\n", -1);
+    return text && strlen(text) >= RESULTS_MAX_OUTPUT;
+}
 
-    for (char **line = lines; *line; line++) {
-        g_autofree char *marked = g_strconcat(mark, g_strchomp(*line), NULL);
+static char *mask_stream(const struct mask *mask, const char *text)
+{
+    enum { LONGEST_STUMP = 512 };
+    /* What is left of the first line may be too little for a mask to know. */
+    const char *stump_end = is_cut(text) ? memchr(text, '\n', LONGEST_STUMP) : NULL;
 
-        if (**line)
-            g_strv_builder_add(all, marked);
-    }
+    return mask_apply(mask, stump_end ? stump_end + 1 : text);
+}
+
+/* The first cell speaks for its group, whichever ended first. */
+static void represent(struct alike *group, unsigned cell, const struct result *result,
+                      const char *message)
+{
+    group->first = cell;
+    g_free(group->message);
+    g_free(group->reproduce);
+    g_strfreev(group->lines);
+    group->message = g_utf8_make_valid(message, -1);
+    group->reproduce = g_strdup(result->reproduce);
+    group->lines = excerpt_lines(result->out, result->err);
 }
 
 void grouping_add(struct grouping *grouping, unsigned cell, const struct result *result,
@@ -75,28 +135,27 @@ void grouping_add(struct grouping *grouping, unsigned cell, const struct result 
 {
     const char *message = result->actual ?: result->message ?: ending ?: "";
     const char *site = result->cause ?: "";
-    g_autofree char *key = g_strjoin("\xff", outcome_names[result->outcome], message, site,
-                                     result->out ?: "", result->err ?: "", NULL);
-    struct alike *group = g_hash_table_lookup(grouping->by_key, key);
+    /* --ignore must not make two exit statuses one. */
+    g_autofree char *masked = mask_usual(message);
+    struct alike *group = g_new(struct alike, 1), *known;
 
-    if (!group) {
-        g_autoptr(GStrvBuilder) lines = g_strv_builder_new();
-
-        add_lines(lines, "| ", result->out);
-        add_lines(lines, "! ", result->err);
-        group = g_new(struct alike, 1);
-        *group = (struct alike){
-            result->outcome,           g_utf8_make_valid(*site ? site : message, -1), NULL,
-            g_strv_builder_end(lines), g_array_new(FALSE, FALSE, sizeof cell),        G_MAXUINT};
-        g_hash_table_insert(grouping->by_key, g_steal_pointer(&key), group);
+    *group = (struct alike){
+        result->outcome,
+        g_strjoin("\xff", outcome_names[result->outcome], masked, site, NULL),
+        {mask_stream(grouping->mask, result->out), mask_stream(grouping->mask, result->err)},
+        {is_cut(result->out), is_cut(result->err)},
+        .cells = g_array_new(FALSE, FALSE, sizeof cell),
+        .first = G_MAXUINT};
+    if ((known = g_hash_table_lookup(grouping->known, group))) {
+        free_alike(group);
+        group = known;
+    } else {
+        g_hash_table_add(grouping->known, group);
         g_ptr_array_add(grouping->groups, group);
     }
     g_array_append_val(group->cells, cell);
-    if (cell < group->first) {
-        group->first = cell;
-        g_free(group->reproduce);
-        group->reproduce = g_strdup(result->reproduce);
-    }
+    if (cell < group->first)
+        represent(group, cell, result, *site ? site : message);
 }
 
 /* A set is a text with a '1' for each member and a '0' for the others. */
@@ -191,76 +250,27 @@ static void print_wrapped(const char *label, const char *text)
     }
 }
 
-static char *shorten(const char *line)
-{
-    g_autofree char *start =
-        g_utf8_substring(line, 0, MIN(g_utf8_strlen(line, -1), SHOWN_CHARACTERS));
-    g_autofree char *printable = details_one_line(start);
-
-    return g_strconcat(printable, strlen(start) < strlen(line) ? "..." : "", NULL);
-}
-
-static unsigned spread_of(GHashTable *counts, const char *line)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, line));
-}
-
-/* The number of groups whose output has each line. */
-static GHashTable *count_lines(const GPtrArray *groups)
-{
-    GHashTable *counts = g_hash_table_new(g_str_hash, g_str_equal);
-
-    for (unsigned i = 0; i < groups->len; i++) {
-        g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-
-        for (char **line = ((struct alike *)groups->pdata[i])->lines; *line; line++)
-            if (g_hash_table_add(seen, *line))
-                g_hash_table_insert(counts, *line, GUINT_TO_POINTER(spread_of(counts, *line) + 1));
-    }
-    return counts;
-}
-
-/* The message, and of a long output the lines that the fewest other groups have. Among equals the
- * last win, since that is where errors are. */
-static GPtrArray *describe_result(const struct alike *group, GHashTable *counts)
+static GPtrArray *describe_result(const struct alike *group, const struct excerpts *excerpts,
+                                  const char *explain)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) message = g_strsplit(group->message, "\n", -1);
-    unsigned count = g_strv_length(group->lines), shown = MIN(count, SHOWN_LINES);
-    g_autofree guint8 *is_shown = g_malloc0(count + 1);
 
     for (char **line = message; *line; line++)
         g_ptr_array_add(lines, details_one_line(*line));
-    for (unsigned round = 0; round < shown; round++) {
-        unsigned best = 0, least = G_MAXUINT;
-
-        for (unsigned i = 0; i < count; i++) {
-            /* Stdout comes first in the list, and warnings must not crowd out all of it. */
-            if (round == 0 && group->lines[i][0] != group->lines[0][0])
-                break;
-            if (!is_shown[i] && spread_of(counts, group->lines[i]) <= least) {
-                least = spread_of(counts, group->lines[i]);
-                best = i;
-            }
-        }
-        is_shown[best] = TRUE;
-    }
-    for (unsigned i = 0; i < count; i++)
-        if (is_shown[i])
-            g_ptr_array_add(lines, shorten(group->lines[i]));
-    if (shown < count)
-        g_ptr_array_add(lines, g_strdup_printf("(and %u other line%s)", count - shown,
-                                               count - shown == 1 ? "" : "s"));
+    excerpts_choose(excerpts, group->lines, lines);
     if (outcome_is_bad(group->outcome))
         g_ptr_array_add(lines, g_strconcat("reproduce: ", group->reproduce, NULL));
+    if (explain)
+        g_ptr_array_add(lines, g_strconcat("explain: ", explain, NULL));
     return lines;
 }
 
 static void print_group(const struct grouping *grouping, const struct alike *group,
-                        GHashTable *counts)
+                        const struct excerpts *excerpts, const char *explain)
 {
     g_autoptr(GPtrArray) cells = describe_cells(grouping, group);
-    g_autoptr(GPtrArray) lines = describe_result(group, counts);
+    g_autoptr(GPtrArray) lines = describe_result(group, excerpts, explain);
     const char *outcome = outcome_names[group->outcome];
     g_autofree char *label =
         outcome_is_bad(group->outcome) ? g_ascii_strup(outcome, -1) : g_strdup(outcome);
@@ -287,12 +297,22 @@ static int compare_groups(const void *left, const void *right)
                       ?: (int)a->first - (int)b->first;
 }
 
-void grouping_print(struct grouping *grouping)
+void grouping_print(struct grouping *grouping, char *(*explain)(void *data, unsigned cell),
+                    void *data)
 {
     GPtrArray *groups = grouping->groups;
-    g_autoptr(GHashTable) counts = count_lines(groups);
+    g_autofree GStrv *outputs = g_new(GStrv, groups->len);
 
     g_ptr_array_sort(groups, compare_groups);
     for (unsigned i = 0; i < groups->len; i++)
-        print_group(grouping, groups->pdata[i], counts);
+        outputs[i] = ((struct alike *)groups->pdata[i])->lines;
+    struct excerpts *excerpts = excerpts_new(grouping->mask, outputs, groups->len);
+    for (unsigned i = 0; i < groups->len; i++) {
+        const struct alike *group = groups->pdata[i];
+        g_autofree char *command =
+            outcome_is_bad(group->outcome) ? explain(data, group->first) : NULL;
+
+        print_group(grouping, group, excerpts, command);
+    }
+    excerpts_free(excerpts);
 }

@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "harness/cli/axes.h"
 #include "harness/cli/cli.h"
 #include "harness/cli/grouping.h"
 #include "harness/cli/machine_options.h"
 #include "harness/cli/reproduce.h"
-#include "harness/machine/catalog.h"
 
 static const char examples[] =
     "  gpufault matrix -- ./app                          (the whole catalog)\n"
@@ -14,8 +14,14 @@ static const char examples[] =
     "  gpufault matrix --gpu nvidia --fault all --expect-exit 0,1 -- ./app\n"
     "  gpufault matrix --gpu thor,h100+t4 --driver 12.8,13.0 --fault none,no-gpu -- ./app\n";
 
+struct ignored {
+    GStrv regexes;
+    struct mask *mask;
+};
+
 struct matrix {
     const struct campaign_options *options;
+    const struct ignored *ignored;
     const char *const *argv;
     const char *program;
     const struct machine_spec *switches;
@@ -27,75 +33,9 @@ struct matrix {
     unsigned cases_seen;
 };
 
-static void drop_repeats(void *axis, void *unused)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    gsize count;
-    g_autofree void **texts = g_ptr_array_steal(axis, &count);
-
-    (void)unused;
-    for (gsize i = 0; i < count; i++) {
-        if (g_hash_table_contains(seen, texts[i])) {
-            g_free(texts[i]);
-        } else {
-            g_hash_table_add(seen, texts[i]);
-            g_ptr_array_add(axis, texts[i]);
-        }
-    }
-}
-
-/* A group of GPUs can take overrides: nvidia:count=2. */
-static void add_alternatives(GPtrArray *axis, const char *flag, const char *list)
-{
-    g_auto(GStrv) texts = g_strsplit(*list ? list : ",", ",", -1);
-
-    for (char **item = texts; *item; item++) {
-        const char *text = g_strstrip(*item), *overrides = strchrnul(text, ':');
-        g_autofree char *head = g_ascii_strdown(text, overrides - text);
-        g_auto(GStrv) group = !strcmp(flag, "gpu") ? catalog_gpu_names(head)
-                              : !strcmp(flag, "fault") && !g_ascii_strcasecmp(text, "all")
-                                  ? catalog_fault_names()
-                                  : NULL;
-
-        for (char **name = group; name && *name; name++)
-            g_ptr_array_add(axis, g_strconcat(*name, overrides, NULL));
-        if (!group)
-            g_ptr_array_add(axis, g_strdup(text));
-    }
-}
-
-static GPtrArray *add_axis(GPtrArray *axes)
-{
-    g_ptr_array_add(axes, g_ptr_array_new_with_free_func(g_free));
-    return axes->pdata[axes->len - 1];
-}
-
-static guint64 count_combinations(const GPtrArray *axes)
-{
-    guint64 count = 1;
-
-    for (unsigned i = 0; i < axes->len; i++)
-        count = MIN(count * MAX(((GPtrArray *)axes->pdata[i])->len, 1), G_MAXINT);
-    return count;
-}
-
-/* A value of each axis, NULL for an empty one, and then NULL. Free only the array. */
-static char **pick(const GPtrArray *axes, unsigned number)
-{
-    char **values = g_new0(char *, axes->len + 1);
-
-    for (unsigned i = axes->len; i--;) {
-        const GPtrArray *axis = axes->pdata[i];
-
-        values[i] = axis->len ? axis->pdata[number % axis->len] : NULL;
-        number /= MAX(axis->len, 1);
-    }
-    return values;
-}
-
 static struct machine_spec pick_machine(const struct matrix *matrix, unsigned number)
 {
-    g_autofree char **values = pick(matrix->machine_axes, number);
+    g_autofree char **values = axes_pick(matrix->machine_axes, number);
     struct machine_spec spec = *matrix->switches;
 
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
@@ -105,8 +45,8 @@ static struct machine_spec pick_machine(const struct matrix *matrix, unsigned nu
 
 static void make_labels(struct matrix *matrix)
 {
-    for (unsigned number = 0; number < count_combinations(matrix->machine_axes); number++) {
-        g_autofree char **values = pick(matrix->machine_axes, number);
+    for (unsigned number = 0; number < axes_count(matrix->machine_axes); number++) {
+        g_autofree char **values = axes_pick(matrix->machine_axes, number);
         g_autoptr(GString) label = g_string_new(values[0] ?: "none");
 
         for (unsigned i = 1; i < MACHINE_KEYS; i++)
@@ -114,8 +54,8 @@ static void make_labels(struct matrix *matrix)
                 g_string_append_printf(label, " %s=%s", machine_keys[i].flag, values[i]);
         g_ptr_array_add(matrix->machines, g_utf8_make_valid(label->str, -1));
     }
-    for (unsigned number = 0; number < count_combinations(matrix->fault_axes); number++) {
-        g_autofree char **values = pick(matrix->fault_axes, number);
+    for (unsigned number = 0; number < axes_count(matrix->fault_axes); number++) {
+        g_autofree char **values = axes_pick(matrix->fault_axes, number);
         g_autofree char *label = g_strjoinv("+", values);
 
         g_ptr_array_add(matrix->faults, g_utf8_make_valid(label, -1));
@@ -140,7 +80,7 @@ static struct scenario_case *make(void *data, unsigned index, GError **error)
     struct matrix *matrix = data;
     const struct campaign_options *options = matrix->options;
     const struct machine_spec spec = pick_machine(matrix, index / matrix->faults->len);
-    g_autofree char **texts = pick(matrix->fault_axes, index % matrix->faults->len);
+    g_autofree char **texts = axes_pick(matrix->fault_axes, index % matrix->faults->len);
     g_autofree struct world_machine *machine = machine_resolve(&spec, NULL, error);
     g_autofree struct world_faults *faults =
         machine ? faults_resolve((const char *const *)texts, machine, NULL, error) : NULL;
@@ -202,13 +142,19 @@ static void report_unfired(const struct matrix *matrix, struct report *report, c
                                         .message = message, .reproduce = command});
 }
 
+static char *explain(void *data, unsigned cell)
+{
+    (void)data, (void)cell;
+    return NULL;
+}
+
 static void summarise(void *data, struct report *report)
 {
     const struct matrix *matrix = data;
     GHashTableIter rules;
     void *rule, *fired;
 
-    grouping_print(matrix->grouping);
+    grouping_print(matrix->grouping, explain, data);
     fflush(stdout);
     g_hash_table_iter_init(&rules, matrix->fired);
     while (g_hash_table_iter_next(&rules, &rule, &fired))
@@ -223,7 +169,7 @@ static gboolean check_cases(struct matrix *matrix)
         const struct machine_spec spec = pick_machine(matrix, number);
 
         for (unsigned column = 0; column < matrix->faults->len; column++) {
-            g_autofree char **texts = pick(matrix->fault_axes, column);
+            g_autofree char **texts = axes_pick(matrix->fault_axes, column);
             g_autofree struct world_machine *machine = NULL;
             g_autofree struct world_faults *faults = NULL;
 
@@ -238,20 +184,20 @@ static gboolean check_cases(struct matrix *matrix)
     return TRUE;
 }
 
-static int run_axes(const struct campaign_options *options, GPtrArray *machine_axes,
-                    GPtrArray *fault_axes, const struct machine_spec *switches,
-                    const char *const *argv)
+static int run_axes(const struct campaign_options *options, const struct ignored *ignored,
+                    GPtrArray *machine_axes, GPtrArray *fault_axes,
+                    const struct machine_spec *switches, const char *const *argv)
 {
-    g_ptr_array_foreach(machine_axes, drop_repeats, NULL);
-    g_ptr_array_foreach(fault_axes, drop_repeats, NULL);
-    guint64 count = count_combinations(machine_axes) * count_combinations(fault_axes);
+    g_ptr_array_foreach(machine_axes, axis_drop_repeats, NULL);
+    g_ptr_array_foreach(fault_axes, axis_drop_repeats, NULL);
+    guint64 count = axes_count(machine_axes) * axes_count(fault_axes);
     g_autoptr(GPtrArray) machines = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) faults = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) fired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *program = reproduce_program();
     g_autofree char *command = reproduce_join(argv);
-    struct matrix matrix = {options,    argv,     program, switches,      machine_axes,
-                            fault_axes, machines, faults,  .fired = fired};
+    struct matrix matrix = {options,      ignored,    argv,     program, switches,
+                            machine_axes, fault_axes, machines, faults,  .fired = fired};
     const struct campaign_source source = {count,   name,      make,    reproduce,
                                            observe, summarise, command, &matrix};
 
@@ -260,7 +206,7 @@ static int run_axes(const struct campaign_options *options, GPtrArray *machine_a
         return CLI_USAGE;
     }
     make_labels(&matrix);
-    matrix.grouping = grouping_new(machines, faults);
+    matrix.grouping = grouping_new(machines, faults, ignored->mask);
     int status = check_cases(&matrix) ? campaign_run(options, &source) : CLI_USAGE;
     grouping_free(matrix.grouping);
     g_free(matrix.name);
@@ -268,8 +214,8 @@ static int run_axes(const struct campaign_options *options, GPtrArray *machine_a
 }
 
 /* Repeating a machine's flag adds alternatives; repeating --fault combines faults, as in `run`. */
-static int run_flags(const struct campaign_options *options, const struct machine_options *flags,
-                     const char *const *argv)
+static int run_flags(const struct campaign_options *options, const struct ignored *ignored,
+                     const struct machine_options *flags, const char *const *argv)
 {
     g_autoptr(GPtrArray) machine_axes =
         g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
@@ -278,7 +224,7 @@ static int run_flags(const struct campaign_options *options, const struct machin
     gboolean has_flags = FALSE;
 
     for (unsigned i = 0; i < MACHINE_KEYS; i++)
-        add_axis(machine_axes);
+        axes_add(machine_axes);
     for (const GOptionEntry *entry = flags->entries; entry->long_name; entry++) {
         unsigned i = 0;
 
@@ -287,14 +233,24 @@ static int run_flags(const struct campaign_options *options, const struct machin
         while (i < MACHINE_KEYS && strcmp(machine_keys[i].flag, entry->long_name) != 0)
             i++;
         for (char **list = *(GStrv *)entry->arg_data; list && *list; list++) {
-            add_alternatives(i < MACHINE_KEYS ? machine_axes->pdata[i] : add_axis(fault_axes),
-                             entry->long_name, *list);
+            axis_add(i < MACHINE_KEYS ? machine_axes->pdata[i] : axes_add(fault_axes),
+                     entry->long_name, *list);
             has_flags = TRUE;
         }
     }
     if (!has_flags)
-        add_alternatives(machine_axes->pdata[0], "gpu", "all");
-    return run_axes(options, machine_axes, fault_axes, &flags->spec, argv);
+        axis_add(machine_axes->pdata[0], "gpu", "all");
+    return run_axes(options, ignored, machine_axes, fault_axes, &flags->spec, argv);
+}
+
+static gboolean compile_mask(struct ignored *ignored)
+{
+    g_autoptr(GError) error = NULL;
+
+    ignored->mask = mask_new((const char *const *)ignored->regexes, &error);
+    if (error)
+        cli_error("--ignore: %s", error->message);
+    return !error;
 }
 
 extern const struct command command_matrix;
@@ -304,6 +260,12 @@ static int run_matrix(int argc, char **argv)
     g_auto(CampaignOptions) options;
     struct machine_options flags;
     GStrv lists[G_N_ELEMENTS(flags.entries)] = {0};
+    struct ignored ignored = {0};
+    const GOptionEntry own[] = {
+        {"ignore", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &ignored.regexes,
+         "Text that does not tell two outputs apart; repeatable", "REGEX"},
+        {0},
+    };
     int status = CLI_USAGE;
 
     campaign_options_init(&options, CAMPAIGN_COMMAND);
@@ -315,15 +277,17 @@ static int run_matrix(int argc, char **argv)
         flags.entries[i].arg_data = &lists[i];
     }
     if (cli_parse(&command_matrix, examples,
-                  (const GOptionEntry *[]){flags.entries, options.entries, NULL}, TRUE, &argc,
+                  (const GOptionEntry *[]){flags.entries, own, options.entries, NULL}, TRUE, &argc,
                   &argv) &&
-        campaign_options_resolve(&options) &&
+        campaign_options_resolve(&options) && compile_mask(&ignored) &&
         campaign_check_command((const char *const *)argv + 1, "matrix")) {
         options.report.totals_only = TRUE;
-        status = run_flags(&options, &flags, (const char *const *)argv + 1);
+        status = run_flags(&options, &ignored, &flags, (const char *const *)argv + 1);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_strfreev(lists[i]);
+    g_strfreev(ignored.regexes);
+    mask_free(ignored.mask);
     return status;
 }
 

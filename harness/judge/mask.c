@@ -46,7 +46,7 @@ static const struct rule {
     {TIME, "(?<!\\d)(20\\d\\d-?[01]\\d-?[0-3]\\d[T_-][0-2]\\d-?[0-5]\\d-?[0-6]\\d)(?!\\d)"},
     /* 00:18:00 and 00:18:00.0 are PCI addresses. */
     {TIME, NOT_AFTER("pci|bus|bdf") NOT_A_SETTING
-           "(?<![\\w:.])(" CLOCK FRACTION "|(?!00:\\d\\d:00)(?=\\d\\d)" CLOCK ")(?![\\w]|[:.]\\w)"},
+           "(?<![\\w:.])(" CLOCK FRACTION "|(?!00:\\d\\d:00)(?=\\d\\d)" CLOCK ")(?![:.]?\\w)"},
     /* glog, absl and PyTorch, with the thread's id */
     {TIME, "[IWEFV](\\d{3,4}(?:\\d{4})? \\d\\d:\\d\\d:\\d{2,10}\\.\\d{6,9}"
            "(?: {1,8}\\d{1,20}(?= \\S{1,200}:\\d{1,6}\\]))?)"},
@@ -64,12 +64,14 @@ static const struct rule {
            "((?=\\d{1,12}\\.\\d{3})" NUMBER ")(?=[,;)}\\]]|$)"},
     {TIME, "(" NUMBER UNIT ") (?:elapsed|(?:call|setup|teardown) {2})"},
     /* The test runners of Google, Go and CMake, pytest's last line, and the shell's `time` */
-    {TIME, "^(?:\\[[ A-Z=-]{10}\\]|--- [A-Z]{4}:) [^\\n]{1,300}\\(([\\d.]{1,12} ?m?s)(?: total)?\\)$"},
+    {TIME, "^(?:\\[[ A-Z=-]{10}\\]|--- [A-Z]{4}:) [^\\n]{1,300}"
+           "\\(([\\d.]{1,12} ?m?s)(?: total)?\\)$"},
     {TIME, "(?:Passed|Failed)( {1,8}\\d{1,6}\\.\\d\\d) sec$"},
     {TIME, "^(={1,200} )?\\d{1,9} [a-z][^\\n]{1,200} in (\\d{1,9}\\.\\d\\ds(?: \\(" CLOCK "\\))?"
            "(?: ={1,200})?)$"},
     {TIME, "^(?:real|user|sys)\\s(\\d{1,6}m\\d\\d?[.,]\\d{3}s|\\d{1,6}\\.\\d\\d)$"},
-    {TIME, NOT_A_SETTING "(" NUMBER " ?(?:(?:it|tok|tokens|samples|steps)/s(?:ec)?|m?s/(?:it|step)))\\b"},
+    {TIME, NOT_A_SETTING
+           "(" NUMBER " ?(?:(?:it|tok|tokens|samples|steps)/s(?:ec)?|m?s/(?:it|step)))\\b"},
     /* tqdm, which also draws its bar more often in a slower run, and pads it to hide the last */
     {TIME, BAR},
     {DROPPED, "(\\r(?:[^\\r\\n]{0,300}" BAR "[^\\r\\n]{0,300}+| {1,300}+))(?=\\r[^\\n]|\\r\\z)"},
@@ -77,22 +79,28 @@ static const struct rule {
 
     /* Beside a VID, a PID is a product's. */
     {PID, "(?i:\\bvid\\b[^\\n]{0,20}pid)(*SKIP)(*FAIL)|"
-          "(?i:(?<![a-z])(?:p?pid|(?:process|thread)[ _]?id))" IS "\\(?( {0,8}[1-9]\\d{0,19})\\b(?![.,]\\d)"},
+          "(?i:(?<![a-z])(?:p?pid|(?:process|thread)[ _]?id))" IS
+          "\\(?( {0,8}[1-9]\\d{0,19})\\b(?![.,]\\d)"},
     {PID, "==(\\d{1,7})==|/proc/(\\d{1,7})/|\\btid" IS "(\\d{3,7})\\b"},
     {PID, ":(\\d{1,7}:\\d{1,7}) \\[\\d{1,2}\\] (?:\\S{1,200} )?NCCL "},
 
     /* Where Linux puts heaps, libraries and stacks on x86-64 and on AArch64 */
-    {ADDRESS, "\\b(0x(?:0000)?(?!.f{11}|.{3}0{9})(?:[5-7]" HEX "{3}|aaa[ab]|f{3}[c-f])" HEX "{8})\\b"},
+    {ADDRESS, "\\b(0x(?:0000)?(?!.f{11}|.{3}0{9})"
+              "(?:[5-7]" HEX "{3}|aaa[ab]|f{3}[c-f])" HEX "{8})\\b"},
     {ADDRESS, " at (0x" HEX "{5,16})[>,;]"},
-    {ADDRESS, "(?:\\b(?:pc|bp|sp|on address|unknown address)|#\\d{1,3}) (0x(?!0{8})" HEX "{6,16})\\b"},
+    {ADDRESS, "(?:\\b(?:pc|bp|sp|on address|unknown address)|#\\d{1,3}) "
+              "(0x(?!0{8})" HEX "{6,16})\\b"},
     {ADDRESS, "(?i:thread|ident|started|daemon|ptr|pointer|address)(?:\\(\\))?" IS
               "((?:9\\d|1[2-4]\\d|28\\d)\\d{12})\\b"},
 
     /* Python's tempfile, mktemp, gpufault, pytest, nvcc and gcc; and then any mkstemp() */
-    {NAME, "/(?:tmp|pymp-|torchelastic_)(?![a-z_]{0,8}(?:sm_?|gfx)\\d\\d)([a-z\\d_]{8})(?![a-z\\d])"},
+    {NAME, "/(?:tmp|pymp-|torchelastic_)(?![a-z_]{0,8}(?:sm_?|gfx)\\d\\d)"
+           "([a-z\\d_]{8})(?![a-z\\d])"},
     {NAME, "/(?:tmp\\.([A-Za-z\\d]{10})|gpufault-([A-Za-z\\d]{6}))(?![\\w-])"},
-    {NAME, "/pytest-(\\d{1,9})/|\\btmpxft_(" HEX "{8})_|" IN_TEMPORARY "cc([A-Za-z\\d]{6})\\.[a-z]"},
-    {NAME, IN_TEMPORARY "(?:[\\w.-]{0,40}[._-]|file|te?mp)(?!" CHOSEN ")([A-Za-z\\d]{6})(?![\\w-])"},
+    {NAME, "/pytest-(\\d{1,9})/|\\btmpxft_(" HEX "{8})_|"
+           IN_TEMPORARY "cc([A-Za-z\\d]{6})\\.[a-z]"},
+    {NAME, IN_TEMPORARY
+           "(?:[\\w.-]{0,40}[._-]|file|te?mp)(?!" CHOSEN ")([A-Za-z\\d]{6})(?![\\w-])"},
 };
 
 /* clang-format on */
@@ -165,7 +173,9 @@ static void mark_matches(const GRegex *regex, const struct rule *rule, const cha
     }
 }
 
-static void append_line(GString *out, const char *line, const guint8 *marks, gsize length)
+/* Returns how many bytes it took: all, unless `out` has passed `limit`. */
+static gsize append_line(GString *out, const char *line, const guint8 *marks, gsize length,
+                         gsize limit)
 {
     gsize start = out->len;
     gboolean has_dropped = FALSE, is_blank = TRUE;
@@ -175,26 +185,36 @@ static void append_line(GString *out, const char *line, const guint8 *marks, gsi
             g_string_append_c(out, line[i]);
         else if (!i || marks[i] != marks[i - 1])
             g_string_append(out, placeholders[marks[i]]);
+        if (out->len > limit)
+            return i;
         has_dropped |= marks[i] == DROPPED;
         is_blank &= marks[i] == DROPPED || (marks[i] == KEPT && g_ascii_isspace(line[i]));
     }
     if (has_dropped && is_blank)
         g_string_truncate(out, start);
+    return length;
+}
+
+static guint8 *mark_all(const struct mask *mask, const char *text, gsize length)
+{
+    guint8 *marks = g_malloc0(length + 1);
+
+    for (unsigned i = 0; i < mask->regexes->len; i++)
+        mark_matches(mask->regexes->pdata[i], i < G_N_ELEMENTS(rules) ? &rules[i] : NULL, text,
+                     length, marks);
+    return marks;
 }
 
 char *mask_apply(const struct mask *mask, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text ?: "", -1);
     gsize length = strlen(valid);
-    g_autofree guint8 *marks = g_malloc0(length + 1);
+    g_autofree guint8 *marks = mark_all(mask, valid, length);
     GString *out = g_string_sized_new(length);
 
-    for (unsigned i = 0; i < mask->regexes->len; i++)
-        mark_matches(mask->regexes->pdata[i], i < G_N_ELEMENTS(rules) ? &rules[i] : NULL, valid,
-                     length, marks);
     for (gsize start = 0, end; start < length; start = end) {
         end = MIN(length, (gsize)(strchrnul(valid + start, '\n') - valid) + 1);
-        append_line(out, valid + start, marks + start, end - start);
+        append_line(out, valid + start, marks + start, end - start, G_MAXSIZE);
     }
     return g_string_free(out, FALSE);
 }
@@ -205,4 +225,14 @@ char *mask_usual(const char *text)
 
     usual = usual ?: mask_new(NULL, NULL);
     return mask_apply(usual, text);
+}
+
+void mask_locate(const struct mask *mask, const char *line, gsize *offsets, unsigned count)
+{
+    gsize length = strlen(line);
+    g_autofree guint8 *marks = mark_all(mask, line, length);
+    g_autoptr(GString) out = g_string_new(NULL);
+
+    for (unsigned i = 0; i < count; i++)
+        offsets[i] = append_line(g_string_truncate(out, 0), line, marks, length, offsets[i]);
 }

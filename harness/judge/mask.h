@@ -18,3 +18,6 @@ char *mask_apply(const struct mask *mask, const char *text);
 
 /* The same with nothing ignored. */
 char *mask_usual(const char *text);
+
+/* Turns offsets in a masked line into offsets in the line itself, which must be UTF-8. */
+void mask_locate(const struct mask *mask, const char *line, gsize *offsets, unsigned count);

@@ -1,5 +1,8 @@
 """`matrix` runs every machine under every fault, and groups equal results."""
 
+import re
+import sys
+
 import pytest
 from scenario_support import SUBJECTS, reported, reproduce
 from support import gpufault
@@ -76,3 +79,68 @@ def test_of_a_long_output_the_line_that_differs_is_shown(tmp_path):
     ran = matrix(tmp_path, "--gpu t4,thor", "sh", "-c", 'seq 20; echo "on $GPUFAULT_GPU"; seq 20')
     assert "| on t4\n" in ran.stdout and "| on thor\n" in ran.stdout
     assert len(ran.stdout.splitlines()) < 20
+
+
+def headings(ran):
+    return [line.split("  ")[1] for line in ran.stdout.splitlines() if line.startswith("passed")]
+
+
+NOISY = """
+import logging, os, sys, tempfile, time
+start = time.perf_counter()
+logging.basicConfig(format="%(asctime)s pid=%(process)d %(message)s")
+with tempfile.TemporaryDirectory() as folder:
+    logging.warning("%s in %s", object(), folder)
+print(f"took {time.perf_counter() - start:.6f} s at {time.time()}", os.environ["LD_PRELOAD"])
+print("memory:", {"t4": 16, "l4": 24}.get(os.environ["GPUFAULT_GPU"], 80), "GiB")
+"""
+
+
+def test_outputs_that_differ_only_from_run_to_run_share_a_group_that_shows_real_text(tmp_path):
+    ran = matrix(tmp_path, "--gpu a100,t4,h100,l4", sys.executable, "-S", "-c", NOISY)
+    assert headings(ran) == ["a100, h100", "t4", "l4"]
+    assert f"! {ran.cases[0]['stderr']}" in ran.stdout
+
+
+def test_noise_of_another_length_does_not_split_outputs_that_were_cut(tmp_path):
+    script = """case $GPUFAULT_GPU in t4) p=7;; *) p=1234567;; esac
+                seq -f "pid $p step %g" 2000; [ $GPUFAULT_GPU != l4 ] || echo odd; seq 400"""
+    ran = matrix(tmp_path, "--gpu t4,h100,l4", "sh", "-c", script)
+    assert headings(ran) == ["t4, h100", "l4"]
+
+
+def test_ignored_text_tells_no_outputs_apart_and_is_shown_last(tmp_path):
+    script = 'echo "on $GPUFAULT_GPU"; seq 4; [ $GPUFAULT_GPU = t4 ] && echo warning; true'
+    ran = matrix(tmp_path, r"--gpu t4,h100 --ignore on.\w+$ --ignore ^warn.*", "sh", "-c", script)
+    assert headings(ran) == ["t4, h100"]
+    assert "| 1\n" in ran.stdout and "warning" not in ran.stdout
+
+
+def test_ignore_does_not_reach_exit_statuses(tmp_path):
+    ran = matrix(tmp_path, "--gpu t4,h100 --ignore .*", "sh", "-c", "exit ${#GPUFAULT_GPU}")
+    assert ran.stdout.count("FAILED") == 2
+
+
+def test_a_bad_regex_stops_everything(tmp_path):
+    done = gpufault("matrix", "--ignore", "b(ad", "touch", "ran", cwd=tmp_path, status=2)
+    assert "--ignore: " in done.stderr and "b(ad" in done.stderr
+    assert not (tmp_path / "ran").exists()
+
+
+def test_any_bytes_are_compared(tmp_path):
+    script = r'printf "\0\377 pid $$ \0%s" ${#GPUFAULT_GPU}'
+    assert headings(matrix(tmp_path, "--gpu t4,l4,h100", "sh", "-c", script)) == ["t4, l4", "h100"]
+
+
+def test_of_a_long_line_each_part_that_differs_is_shown(tmp_path):
+    script = """g=$GPUFAULT_GPU; gap=$(seq -s é 200)
+                echo "pid $$ $gap first=${g%%[0-9]*} $gap second=${g#?} $gap" """
+    ran = matrix(tmp_path, "--gpu a100,h100,h200,b200", "sh", "-c", script)
+    lines = [line for line in ran.stdout.splitlines() if "| pid" in line]
+    assert [re.findall(r"=(\w+)", line) for line in lines] == [
+        ["a"],
+        ["h", "100"],
+        ["h", "200"],
+        ["b"],
+    ]
+    assert max(map(len, lines)) < 250

@@ -20,7 +20,7 @@ _gpufault()
     elif [[ $word == -* ]]; then
         names=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
     elif [[ $option == --gpu || $command == show ]]; then
-        names=$("$program" list gpus)
+        names=$("$program" list gpus && "$program" list edge)
     elif [[ $option == --fault || $command == inject ]]; then
         names=$("$program" list faults && [[ $word ]] && "$program" list functions)
     elif [[ $option == --functions ]]; then
@@ -34,7 +34,7 @@ _gpufault()
     elif [[ $option == --deny ]]; then
         names=$'skipped-kernel\nnot-modelled'
     elif [[ $command == list ]]; then
-        names=$'gpus\nproducts\nfaults\nfunctions\nlibraries'
+        names=$'gpus\nedge\nproducts\nfaults\nfunctions\nlibraries'
     fi
 
     # In a list such as thor,h100+t4, the last name is the one being typed.

@@ -14,12 +14,12 @@ complete -c gpufault -n __fish_use_subcommand -f \
 complete -c gpufault -n 'not __fish_use_subcommand; and string match -q -- "-*" (commandline -ct)' \
     -a '(__gpufault_options)'
 complete -c gpufault -n '__fish_seen_subcommand_from list' -f \
-    -a 'gpus products faults functions libraries'
-complete -c gpufault -n '__fish_seen_subcommand_from show' -a '(__gpufault_list gpus)'
+    -a 'gpus edge products faults functions libraries'
+complete -c gpufault -n '__fish_seen_subcommand_from show' -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n '__fish_seen_subcommand_from inject' -f -a '(__gpufault_list faults)'
 
 set -l takes_machine '__fish_seen_subcommand_from run matrix sweep'
-complete -c gpufault -n $takes_machine -l gpu -r -a '(__gpufault_list gpus)'
+complete -c gpufault -n $takes_machine -l gpu -r -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n $takes_machine -l fault -x -a '(__gpufault_list faults)'
 complete -c gpufault -n $takes_machine -l platform -x -a 'native container wsl2'
 complete -c gpufault -n $takes_machine -l arch -x -a 'aarch64 x86_64'

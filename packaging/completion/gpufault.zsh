@@ -20,7 +20,7 @@ if (( CURRENT == 2 )); then
 elif [[ $PREFIX == -* ]]; then
   names=(${(f)"$($program $command --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')"})
 elif [[ $option == --gpu || $command == show ]]; then
-  names=(${(f)"$($program list gpus)"})
+  names=(${(f)"$($program list gpus; $program list edge)"})
 elif [[ $option == --fault || $command == inject ]]; then
   names=(${(f)"$($program list faults; [[ -z $PREFIX ]] || $program list functions)"})
 elif [[ $option == --functions ]]; then
@@ -34,7 +34,7 @@ elif [[ $option == --allow ]]; then
 elif [[ $option == --deny ]]; then
   names=(skipped-kernel not-modelled)
 elif [[ $command == list ]]; then
-  names=(gpus products faults functions libraries)
+  names=(gpus edge products faults functions libraries)
 fi
 
 (( $#names )) && compset -P '*[,+]'

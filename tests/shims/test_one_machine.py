@@ -13,6 +13,9 @@ from support import BUILD, CUDA_INCLUDE, GPUFAULT, ROOT, corpus, gpufault, on, r
 CATALOG = ROOT / "harness/catalog"
 NVIDIA = sorted(path.stem for path in CATALOG.glob("nvidia/*.yaml"))
 AMD = sorted(path.stem for path in CATALOG.glob("amd/*.yaml"))
+# The pair's second GPU gets its address from the machine, and not from its profile.
+EDGE = sorted({path.stem for path in CATALOG.glob("edge/*.yaml")} - {"edge-mixed-pair"})
+EDGE_GPUS = ["edge-next-major", "edge-two-digit-minor", "edge-1tib", "edge-256mib"]
 FAKES = BUILD / "lib/gpufault"
 # Their own drivers are too old for CUDA 13, and most for NVML too.
 NEW_DRIVER = "--driver 13.0"
@@ -61,7 +64,7 @@ def agreed(flags, program, profile):
     return figures
 
 
-@pytest.mark.parametrize("gpu", NVIDIA)
+@pytest.mark.parametrize("gpu", NVIDIA + EDGE_GPUS)
 def test_struct_attributes_driver_nvml_and_nvidia_smi_agree(gpu, cuda):
     flags, profile = f"--gpu {gpu} {NEW_DRIVER}", show(gpu)
     figures = agreed(flags, cuda, profile)
@@ -89,7 +92,7 @@ def test_struct_attributes_driver_nvml_and_nvidia_smi_agree(gpu, cuda):
     assert line == f"{name}, {figures['uuid']}, {profile['cc']}, {size}\n"
 
 
-@pytest.mark.parametrize("gpu", AMD)
+@pytest.mark.parametrize("gpu", [*AMD, "edge-unknown-gfx"])
 def test_struct_attributes_and_rocms_tools_agree(gpu, hip):
     figures = agreed(f"--gpu {gpu}", hip, show(gpu))
     target = figures["gfx"].split(":")[0]
@@ -116,7 +119,9 @@ def essentials(text):
     return profiles
 
 
-@pytest.mark.parametrize("gpu", [*NVIDIA, *AMD, "h100:count=2+t4:pciBusID=200+mi300x:pciBusID=201"])
+@pytest.mark.parametrize(
+    "gpu", [*NVIDIA, *AMD, *EDGE, "h100:count=2+t4:pciBusID=200+mi300x:pciBusID=201"]
+)
 def test_capture_gives_back_the_profile(gpu):
     captured = on(f"--gpu {gpu}", GPUFAULT, "capture", status=0).stdout
     assert essentials(captured) == essentials(gpufault("show", gpu).stdout)

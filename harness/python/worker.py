@@ -190,7 +190,8 @@ class Step:
         text = describe(error, str)
         if len(text) > LONGEST_TEXT:
             result |= CUT_TEXT
-        summary = full_name(type(error)) + (f": {text}" if text else "")
+        headline = text.strip().partition("\n")[0]  # The traceback has the rest.
+        summary = full_name(type(error)) + (f": {headline}" if headline else "")
         frames = error.__traceback__.tb_next if error.__traceback__ else None
         printed = "".join(traceback.format_exception(type(error), error, frames))
         return result, summary[:LONGEST_SUMMARY], text[:LONGEST_TEXT], printed[-2 * LONGEST_TEXT :]

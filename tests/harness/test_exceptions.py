@@ -137,3 +137,10 @@ def test_tracebacks_are_read_as_programs_print_them(tmp_path):
         """
     causes = [case.get("cause") for case in scenario(tmp_path, text).cases]
     assert causes == [cause for _, cause in PRINTED]
+
+
+def test_a_steps_message_has_the_first_line_of_the_exception(folder):
+    text = "gpu: t4\nfault: no-gpu\nsteps: [python: import package; package.count()]"
+    case = scenario(folder, text, flags=["--python", sys.executable]).only
+    assert case["message"].startswith("the Python step raised package.GpuError: error 100 in ")
+    assert "second line" not in case["message"] and case["stack"][-1] == "and a second line"

@@ -18,6 +18,12 @@ struct alike {
     GStrv lines; /* as excerpt_lines() gives them */
     GArray *cells;
     unsigned first;
+    GHashTable *wordings; /* of an uncaught exception, by their masked texts */
+};
+
+struct wording {
+    char *text;
+    unsigned first;
 };
 
 struct grouping {
@@ -39,7 +45,14 @@ static void free_alike(void *data)
     g_free(group->reproduce);
     g_strfreev(group->lines);
     g_array_unref(group->cells);
+    g_clear_pointer(&group->wordings, g_hash_table_unref);
     g_free(group);
+}
+
+static void free_wording(void *wording)
+{
+    g_free(((struct wording *)wording)->text);
+    g_free(wording);
 }
 
 static guint hash_alike(const void *data)
@@ -83,7 +96,6 @@ struct grouping *grouping_new(const GPtrArray *machines, const GPtrArray *faults
                                   faults,
                                   g_new0(const char *, machines->len),
                                   mask,
-
                                   g_hash_table_new(hash_alike, are_alike),
                                   g_ptr_array_new_with_free_func(free_alike)};
     return grouping;
@@ -130,22 +142,41 @@ static void represent(struct alike *group, unsigned cell, const struct result *r
     group->lines = excerpt_lines(result->out, result->err);
 }
 
-void grouping_add(struct grouping *grouping, unsigned cell, const struct result *result,
-                  const char *ending)
+static void add_wording(struct alike *group, unsigned cell, const struct mask *mask,
+                        const char *exception)
 {
-    const char *message = result->actual ?: result->message ?: ending ?: "";
+    char *masked = mask_apply(mask, exception);
+
+    if (!group->wordings)
+        group->wordings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_wording);
+    const struct wording *known = g_hash_table_lookup(group->wordings, masked);
+    if (known && known->first < cell) {
+        g_free(masked);
+        return;
+    }
+    const struct wording wording = {g_strdup(exception), cell};
+    g_hash_table_insert(group->wordings, masked, g_memdup2(&wording, sizeof wording));
+}
+
+void grouping_add(struct grouping *grouping, unsigned cell, const struct trial *trial)
+{
+    const struct result *result = &trial->result;
+    /* Its type and place are the bug. Its message, and what came before, often quote the machine.
+     */
+    const char *exception = result->outcome == OUTCOME_FAILED ? trial->exception : NULL;
+    const char *out = exception ? NULL : result->out, *err = exception ? NULL : result->err;
+    const char *message = result->actual ?: result->message ?: trial->ending ?: "";
     const char *site = result->cause ?: "";
     /* --ignore must not make two exit statuses one. */
     g_autofree char *masked = mask_usual(message);
     struct alike *group = g_new(struct alike, 1), *known;
 
-    *group = (struct alike){
-        result->outcome,
-        g_strjoin("\xff", outcome_names[result->outcome], masked, site, NULL),
-        {mask_stream(grouping->mask, result->out), mask_stream(grouping->mask, result->err)},
-        {is_cut(result->out), is_cut(result->err)},
-        .cells = g_array_new(FALSE, FALSE, sizeof cell),
-        .first = G_MAXUINT};
+    *group = (struct alike){result->outcome,
+                            g_strjoin("\xff", outcome_names[result->outcome], masked, site, NULL),
+                            {mask_stream(grouping->mask, out), mask_stream(grouping->mask, err)},
+                            {is_cut(out), is_cut(err)},
+                            .cells = g_array_new(FALSE, FALSE, sizeof cell),
+                            .first = G_MAXUINT};
     if ((known = g_hash_table_lookup(grouping->known, group))) {
         free_alike(group);
         group = known;
@@ -156,6 +187,8 @@ void grouping_add(struct grouping *grouping, unsigned cell, const struct result 
     g_array_append_val(group->cells, cell);
     if (cell < group->first)
         represent(group, cell, result, *site ? site : message);
+    if (exception)
+        add_wording(group, cell, grouping->mask, exception);
 }
 
 /* A set is a text with a '1' for each member and a '0' for the others. */
@@ -250,15 +283,49 @@ static void print_wrapped(const char *label, const char *text)
     }
 }
 
-static GPtrArray *describe_result(const struct alike *group, const struct excerpts *excerpts,
-                                  const char *explain)
+static int compare_wordings(const void *left, const void *right)
+{
+    return (int)((const struct wording *)left)->first - (int)((const struct wording *)right)->first;
+}
+
+/* Where there are several, each names the first case that gave it. */
+static void describe_wordings(const struct grouping *grouping, GHashTable *wordings,
+                              GPtrArray *lines)
+{
+    enum { SHOWN = 4 };
+    const GPtrArray *faults = grouping->faults;
+    g_autoptr(GList) all = g_list_sort(g_hash_table_get_values(wordings), compare_wordings);
+    unsigned count = g_hash_table_size(wordings), shown = 0;
+
+    for (const GList *item = all; item && shown < SHOWN; item = item->next, shown++) {
+        const struct wording *wording = item->data;
+        g_autoptr(GString) line = g_string_new("! ");
+
+        g_string_append(line, wording->text);
+        if (count > 1)
+            g_string_append_printf(
+                line, "  (%s%s%s)", (char *)grouping->machines->pdata[wording->first / faults->len],
+                faults->len > 1 ? " with " : "",
+                faults->len > 1 ? (char *)faults->pdata[wording->first % faults->len] : "");
+        g_ptr_array_add(lines, details_one_line(line->str));
+    }
+    if (shown < count)
+        g_ptr_array_add(lines, g_strdup_printf("(and %u other message%s)", count - shown,
+                                               count - shown == 1 ? "" : "s"));
+}
+
+static GPtrArray *describe_result(const struct grouping *grouping, const struct alike *group,
+                                  const struct excerpts *excerpts, const char *explain)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     g_auto(GStrv) message = g_strsplit(group->message, "\n", -1);
 
     for (char **line = message; *line; line++)
         g_ptr_array_add(lines, details_one_line(*line));
-    excerpts_choose(excerpts, group->lines, lines);
+    if (group->wordings)
+        describe_wordings(grouping, group->wordings, lines);
+    else
+        excerpts_choose(excerpts, group->lines, lines);
     if (outcome_is_bad(group->outcome))
         g_ptr_array_add(lines, g_strconcat("reproduce: ", group->reproduce, NULL));
     if (explain)
@@ -270,7 +337,7 @@ static void print_group(const struct grouping *grouping, const struct alike *gro
                         const struct excerpts *excerpts, const char *explain)
 {
     g_autoptr(GPtrArray) cells = describe_cells(grouping, group);
-    g_autoptr(GPtrArray) lines = describe_result(group, excerpts, explain);
+    g_autoptr(GPtrArray) lines = describe_result(grouping, group, excerpts, explain);
     const char *outcome = outcome_names[group->outcome];
     g_autofree char *label =
         outcome_is_bad(group->outcome) ? g_ascii_strup(outcome, -1) : g_strdup(outcome);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "harness/judge/mask.h"
-#include "reports/results.h"
+#include "harness/judge/trial.h"
 
 struct grouping;
 
@@ -15,11 +15,9 @@ void grouping_free(struct grouping *grouping);
 /* Lets "every KIND" stand for a set of machines, such as one vendor's. */
 void grouping_set_kind(struct grouping *grouping, unsigned machine, const char *kind);
 
-/* `ending` tells passes apart: "exit status 1", or NULL for the usual one. */
-void grouping_add(struct grouping *grouping, unsigned cell, const struct result *result,
-                  const char *ending);
+void grouping_add(struct grouping *grouping, unsigned cell, const struct trial *trial);
 
 /* Passes before failures, and the commonest first. `explain` gives the command for a failed
- * group's first cell, for g_free(), or NULL. */
+ * group's first cell, for g_free(). */
 void grouping_print(struct grouping *grouping, char *(*explain)(void *data, unsigned cell),
                     void *data);

@@ -31,6 +31,8 @@ struct matrix {
     struct grouping *grouping;
     GHashTable *fired; /* the rules that fired somewhere */
     unsigned cases_seen;
+    unsigned first_pass; /* a machine's number, or G_MAXUINT */
+    gboolean one_gpu_passed;
 };
 
 static struct machine_spec pick_machine(const struct matrix *matrix, unsigned number)
@@ -117,8 +119,12 @@ static void observe(void *data, unsigned index, const struct trial *trial)
         g_hash_table_insert(matrix->fired, g_strdup(rule), GINT_TO_POINTER(fired));
     }
     matrix->cases_seen++;
+    if (trial->result.outcome == OUTCOME_PASSED) {
+        matrix->first_pass = MIN(matrix->first_pass, index / matrix->faults->len);
+        matrix->one_gpu_passed |= trial->made->machine->gpu_count == 1;
+    }
     if (!trial->result.known)
-        grouping_add(matrix->grouping, index, &trial->result, trial->ending);
+        grouping_add(matrix->grouping, index, trial);
 }
 
 static void report_unfired(const struct matrix *matrix, struct report *report, const char *rule)
@@ -144,8 +150,18 @@ static void report_unfired(const struct matrix *matrix, struct report *report, c
 
 static char *explain(void *data, unsigned cell)
 {
-    (void)data, (void)cell;
-    return NULL;
+    const struct matrix *matrix = data;
+    struct machine_spec spec = pick_machine(matrix, cell / matrix->faults->len);
+    g_autofree char **faults = axes_pick(matrix->fault_axes, cell % matrix->faults->len);
+    /* It finds a single GPU that passes by itself, and a nearer one than ours. */
+    const char *versus = matrix->one_gpu_passed || matrix->first_pass == G_MAXUINT
+                             ? NULL
+                             : pick_machine(matrix, matrix->first_pass).gpu;
+
+    spec.gpu = spec.gpu ?: "none";
+    g_autofree char *machine = machine_options_format(&spec, (const char *const *)faults);
+    return reproduce_explain(matrix->program, matrix->options, machine, versus,
+                             matrix->ignored->regexes, matrix->argv);
 }
 
 static void summarise(void *data, struct report *report)
@@ -196,8 +212,17 @@ static int run_axes(const struct campaign_options *options, const struct ignored
     g_autoptr(GHashTable) fired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *program = reproduce_program();
     g_autofree char *command = reproduce_join(argv);
-    struct matrix matrix = {options,      ignored,    argv,     program, switches,
-                            machine_axes, fault_axes, machines, faults,  .fired = fired};
+    struct matrix matrix = {options,
+                            ignored,
+                            argv,
+                            program,
+                            switches,
+                            machine_axes,
+                            fault_axes,
+                            machines,
+                            faults,
+                            .fired = fired,
+                            .first_pass = G_MAXUINT};
     const struct campaign_source source = {count,   name,      make,    reproduce,
                                            observe, summarise, command, &matrix};
 

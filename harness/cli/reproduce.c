@@ -124,3 +124,25 @@ char *reproduce_command(const char *program, const struct campaign_options *opti
     g_string_append_printf(command, " -- %s", words);
     return g_string_free(command, FALSE);
 }
+
+char *reproduce_explain(const char *program, const struct campaign_options *options,
+                        const char *machine, const char *versus, char *const *ignore,
+                        const char *const *argv)
+{
+    const struct campaign_flags *flags = &options->flags;
+    g_autofree char *words = reproduce_join(argv);
+    GString *command = g_string_new(NULL);
+
+    append_flag(command, program, "explain");
+    g_string_append(command, machine);
+    append_flag(command, "--versus", versus);
+    append_flag(command, "--expect-exit", flags->expect_exit);
+    append_flag(command, "--timeout", flags->timeout);
+    append_flag(command, "--max-processes", flags->max_processes);
+    append_flags(command, "--allow", flags->allow);
+    append_flags(command, "--deny", flags->deny);
+    append_flags(command, "--ignore", ignore);
+    g_string_append(command, options->cold ? " --cold" : "");
+    g_string_append_printf(command, " -- %s", words);
+    return g_string_free(command, FALSE);
+}

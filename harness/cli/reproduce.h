@@ -14,3 +14,9 @@ char *reproduce_scenario(const char *program, const struct campaign_options *opt
                          const struct trial *trial);
 char *reproduce_command(const char *program, const struct campaign_options *options,
                         const struct trial *trial);
+
+/* The `gpufault explain` for a machine, given as flags, on which a command failed. `versus` and the
+ * regexes of --ignore may be NULL. */
+char *reproduce_explain(const char *program, const struct campaign_options *options,
+                        const char *machine, const char *versus, char *const *ignore,
+                        const char *const *argv);

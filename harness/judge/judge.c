@@ -347,6 +347,7 @@ static void name_exception(struct trial *trial, const struct evidence *evidence)
 
     if (!uncaught.cause)
         return;
+    trial->exception = trial_printf(trial, "%s", uncaught.summary);
     result->cause = trial_printf(trial, "%s", uncaught.cause);
     result->message = trial_printf(trial, "%.*s after %s%s", headline, result->message,
                                    uncaught.summary, result->message + headline);

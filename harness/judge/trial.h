@@ -21,6 +21,7 @@ struct trial {
     struct result result;
     gboolean is_reported;   /* only such a run counts towards coverage, so that shards add up */
     const char *ending;     /* of the last `run` step, unless that was exit status 0 */
+    const char *exception;  /* the line that names the uncaught one of a command that failed */
     guint32 rules_fired;    /* a bit for each of the rules in force at the end */
     const char *calls_path; /* if they are recorded: see struct world_recording */
     gboolean calls_were_cut;

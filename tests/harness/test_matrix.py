@@ -42,7 +42,7 @@ def test_commas_list_alternatives_and_repeated_faults_combine():
 def test_a_switch_holds_for_every_machine_and_is_reproduced(tmp_path, switches):
     ran = matrix(tmp_path, f"--gpu thor,orin {switches}", "false")
     assert set(ran.outcomes) == {"false[thor]", "false[orin]"}
-    assert ran.stdout.count(f"--gpu thor {switches} -- ") == 1
+    assert re.findall(rf"(\w+) --gpu thor {switches} -- ", ran.stdout) == ["run", "explain"]
 
 
 def test_expect_exit_says_which_endings_pass(tmp_path):
@@ -144,3 +144,32 @@ def test_of_a_long_line_each_part_that_differs_is_shown(tmp_path):
         ["b"],
     ]
     assert max(map(len, lines)) < 250
+
+
+RAISES = """
+import os
+gpu = os.environ["GPUFAULT_GPU"]
+print("on", gpu)
+if gpu == "l4":
+    {}[gpu]
+{"h100": 1}[gpu], 1 / (gpu != "h100")
+"""
+
+
+def test_an_exception_is_one_group_for_each_type_and_place_whatever_it_says(tmp_path):
+    ran = matrix(tmp_path, "--gpu t4,a100,l4,h100,b200,b300,thor", sys.executable, "-Sc", RAISES)
+    lines = [
+        line.strip() for line in ran.stdout.splitlines() if line.startswith(("FAILED", " " * 9))
+    ]
+    assert [line for line in lines if not line.startswith(("reproduce: ", "explain: "))] == [
+        "FAILED  every machine but l4, h100",
+        "KeyError in <module> (<string>:7)",
+        *(f"! KeyError: '{gpu}'  ({gpu})" for gpu in ("t4", "a100", "b200", "b300")),
+        "(and 1 other message)",
+        "FAILED  l4",
+        "KeyError in <module> (<string>:6)",
+        "! KeyError: 'l4'",
+        "FAILED  h100",
+        "ZeroDivisionError in <module> (<string>:7)",
+        "! ZeroDivisionError: division by zero",
+    ]

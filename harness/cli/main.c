@@ -5,10 +5,11 @@
 #include "harness/cli/cli.h"
 #include "harness/input/suggest.h"
 
-#define COMMANDS(X)                                                                                \
-    X(run)                                                                                         \
-    X(test)                                                                                        \
-    X(matrix) X(sweep) X(inject) X(list) X(show) X(import) X(capture) X(verify) X(doctor) X(merge)
+/* clang-format off */
+#define COMMANDS(X) \
+    X(run) X(test) X(matrix) X(sweep) X(explain) X(inject) X(list) X(show) X(import) X(capture) \
+    X(verify) X(doctor) X(merge)
+/* clang-format on */
 
 #define DECLARE(name) extern const struct command command_##name;
 #define ADDRESS(name) &command_##name,
@@ -30,6 +31,7 @@ static void print_help(FILE *out)
           "  gpufault run --gpu thor -- nvidia-smi\n"
           "  gpufault run --gpu h100:count=8 --fault gpu-lost:device=3 -- ./app\n"
           "  gpufault matrix --gpu all -- ./app\n"
+          "  gpufault explain --gpu thor --versus h100 -- ./app\n"
           "  gpufault sweep --gpu mi300x -- ./app\n"
           "  gpufault test --report out scenarios/\n\n"
           "'gpufault COMMAND --help' lists a command's options.\n",

@@ -170,8 +170,11 @@ static void fill_nvidia(struct profile *profile)
          POSIX_HANDLE | (data_centre && cc >= 90 ? FABRIC_HANDLE : 0));
     FILL(gpuPciDeviceID, VENDOR_ID);
     if (integrated) {
-        profile->device.flags = WORLD_NO_NVML_MEMORY | (cc < 120 ? WORLD_TEGRA : 0);
-        return;
+        profile->device.flags =
+            (profile->device.flags & profile->given_flags) |
+            ((WORLD_NO_NVML_MEMORY | (cc < 120 ? WORLD_TEGRA : 0)) & ~profile->given_flags);
+        if (profile->device.flags)
+            return;
     }
     FILL(nvmlTotalMem, GET(totalGlobalMem));
     FILL(maxClockRate, GET(clockRate));

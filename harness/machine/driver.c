@@ -26,6 +26,11 @@ static const struct pair {
     {13020, 595, "45.04"},  {13030, 610, "43.02"}, {13040, 615, "71.09"},  {13050, 620, "70.09"},
 };
 
+int driver_release_at(unsigned index)
+{
+    return index < G_N_ELEMENTS(pairs) ? pairs[index].release : 0;
+}
+
 gboolean driver_parse(const char *text, struct driver *driver, GError **error)
 {
     const struct pair *pair = pairs + G_N_ELEMENTS(pairs) - 1;

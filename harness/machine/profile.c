@@ -9,6 +9,12 @@
 
 #define MOST_BYTES ((gint64)1 << 50)
 
+const struct profile_flag profile_flags[] = {
+    {"soc", WORLD_NO_NVML_MEMORY, "a system on a chip: NVML's gaps, and the machine's memory"},
+    {"jetson", WORLD_TEGRA, "a Jetson's files and tools, and its NVML's gaps"},
+    {0},
+};
+
 void profile_put(struct profile *profile, unsigned slot, gint64 value, enum profile_origin origin)
 {
     profile->device.property[slot] = value;
@@ -92,8 +98,9 @@ static gboolean set_slot(struct profile *profile, const char *what, unsigned slo
 static gboolean set_property(struct profile *profile, const char *key, const char *text,
                              enum profile_origin origin, GError **error)
 {
-    static const char *const others[] = {
-        "count", "cc", "gfx", "memory", "name", "mig", "partition", "memory_partition", NULL};
+    static const char *const others[] = {"count", "cc",     "gfx",       "memory",           "name",
+                                         "mig",   "jetson", "partition", "memory_partition", "soc",
+                                         NULL};
     g_autofree char *name = g_strndup(key, strcspn(key, "["));
     const char *index = key + strlen(name);
     struct api_property property;
@@ -170,9 +177,26 @@ static gboolean add_mig(struct profile *profile, const char *text, GError **erro
     return TRUE;
 }
 
+static gboolean set_flag(struct profile *profile, const struct profile_flag *flag, const char *text,
+                         GError **error)
+{
+    gint64 is_on;
+
+    if (profile->device.vendor != WORLD_NVIDIA)
+        return fields_fail(error, "only an NVIDIA GPU takes '%s'", flag->key);
+    if (!fields_quantity(flag->key, text, 0, 1, &is_on, NULL))
+        return fields_fail(error, "%s must be true or false, not '%.200s'", flag->key, text);
+    profile->given_flags |= flag->flag;
+    profile->device.flags = (profile->device.flags & ~flag->flag) | (is_on ? flag->flag : 0);
+    return TRUE;
+}
+
 gboolean profile_set(struct profile *profile, const char *key, const char *text,
                      enum profile_origin origin, GError **error)
 {
+    for (const struct profile_flag *flag = profile_flags; flag->key; flag++)
+        if (strcmp(key, flag->key) == 0)
+            return set_flag(profile, flag, text, error);
     if (strcmp(key, "cc") == 0 || strcmp(key, "gfx") == 0)
         return set_architecture(profile, key, text, origin, error);
     if (strcmp(key, "memory") == 0)

@@ -17,6 +17,7 @@ enum profile_origin {
 struct profile {
     struct world_device device;
     guint8 origin[PROP_COUNT];
+    guint32 given_flags; /* those of the device's that are not derived */
     unsigned count;
     unsigned mig_count;
     char mig[PROFILE_MAX_MIG][16];
@@ -38,14 +39,21 @@ static inline gint64 profile_address(const struct world_device *device)
 /* From one GPU's bus to the next free one, so that hex and decimal differ as on real servers. */
 enum { PROFILE_BUS_STEP = 0x11 };
 
+/* The keys that turn a flag of an NVIDIA GPU on or off. The last has no key. */
+extern const struct profile_flag {
+    const char *key;
+    enum world_device_flag flag;
+    const char *meaning;
+} profile_flags[];
+
 /* Sets one slot. */
 void profile_put(struct profile *profile, unsigned slot, gint64 value, enum profile_origin origin);
 
 /* Sets one slot, and unsets those that followed from its old value and are not overridden too. */
 void profile_override(struct profile *profile, unsigned slot, gint64 value);
 
-/* Sets name, count, cc, gfx, memory, mig, a partition mode, driver, a property or "ARRAY[INDEX]"
- * from its text. */
+/* Sets name, count, cc, gfx, memory, mig, a partition mode, driver, a flag, a property or
+ * "ARRAY[INDEX]" from its text. */
 gboolean profile_set(struct profile *profile, const char *key, const char *text,
                      enum profile_origin origin, GError **error);
 

@@ -14,6 +14,7 @@ static const char *const keys[] = {"version",    "name",
                                    "source",     "derived",
                                    "properties", "next_addresses",
                                    "partition",  "memory_partition",
+                                   "soc",        "jetson",
                                    NULL};
 
 typedef gboolean item_reader(struct profile *profile, const char *text, GError **error);
@@ -163,7 +164,8 @@ static gboolean read_vendor(struct profile *profile, const struct yaml_node *doc
 static gboolean read_document(struct profile *profile, const struct yaml_node *document,
                               GError **error)
 {
-    static const char *const scalars[] = {"name", "cc", "gfx", "memory", "driver", "count"};
+    static const char *const scalars[] = {"name",   "cc",    "gfx", "memory",
+                                          "driver", "count", "soc", "jetson"};
     const struct yaml_node *properties = yaml_get(document, "properties");
 
     if (!yaml_expect(document, YAML_MAP, "a profile", error) || !read_version(document, error) ||

@@ -91,6 +91,10 @@ static void append_head(GString *out, const struct profile *profile)
         g_string_append_printf(out, "partition: %s\n", profile->partition);
     if (profile->memory_partition)
         g_string_append_printf(out, "memory_partition: %s\n", profile->memory_partition);
+    for (const struct profile_flag *flag = profile_flags; flag->key; flag++)
+        if (profile->given_flags & flag->flag)
+            g_string_append_printf(out, "%s: %s\n", flag->key,
+                                   device->flags & flag->flag ? "true" : "false");
     for (unsigned i = 0; sources[i] && sources[i + 1]; i++) {
         g_string_append(out, i ? "  - " : "source:\n  - ");
         append_quoted(out, sources[i], FALSE);

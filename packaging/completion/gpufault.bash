@@ -19,7 +19,7 @@ _gpufault()
         names="$("$program" --help | sed -n '/^Commands:/,/^$/s/^  //p')"$'\n--help\n--version'
     elif [[ $word == -* ]]; then
         names=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
-    elif [[ $option == --gpu || $command == show ]]; then
+    elif [[ $option == --gpu || $option == --versus || $command == show ]]; then
         names=$("$program" list gpus && "$program" list edge)
     elif [[ $option == --fault || $command == inject ]]; then
         names=$("$program" list faults && [[ $word ]] && "$program" list functions)

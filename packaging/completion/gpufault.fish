@@ -18,11 +18,13 @@ complete -c gpufault -n '__fish_seen_subcommand_from list' -f \
 complete -c gpufault -n '__fish_seen_subcommand_from show' -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n '__fish_seen_subcommand_from inject' -f -a '(__gpufault_list faults)'
 
-set -l takes_machine '__fish_seen_subcommand_from run matrix sweep'
+set -l takes_machine '__fish_seen_subcommand_from run matrix sweep explain'
 complete -c gpufault -n $takes_machine -l gpu -r -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n $takes_machine -l fault -x -a '(__gpufault_list faults)'
 complete -c gpufault -n $takes_machine -l platform -x -a 'native container wsl2'
 complete -c gpufault -n $takes_machine -l arch -x -a 'aarch64 x86_64'
+complete -c gpufault -n '__fish_seen_subcommand_from explain' -l versus -r \
+    -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n '__fish_seen_subcommand_from sweep' -l functions -x \
     -a '(__gpufault_list functions)'
 complete -c gpufault -n "$takes_machine test" -l allow -x \

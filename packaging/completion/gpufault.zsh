@@ -19,7 +19,7 @@ if (( CURRENT == 2 )); then
   names=(${(f)"$($program --help | sed -n '/^Commands:/,/^$/s/^  //p')"})
 elif [[ $PREFIX == -* ]]; then
   names=(${(f)"$($program $command --help 2>/dev/null | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')"})
-elif [[ $option == --gpu || $command == show ]]; then
+elif [[ $option == --gpu || $option == --versus || $command == show ]]; then
   names=(${(f)"$($program list gpus; $program list edge)"})
 elif [[ $option == --fault || $command == inject ]]; then
   names=(${(f)"$($program list faults; [[ -z $PREFIX ]] || $program list functions)"})

@@ -13,3 +13,4 @@ test-incidents:
 	mkdir -p '$(INCIDENT_OUT)/home'
 	HOME='$(INCIDENT_OUT)/home' ENVS='$(abspath $(CACHE))/envs' $(BIN)/gpufault test --no-skip \
 		--timeout 300 --report '$(INCIDENT_OUT)/report' $(or $(TESTS),scenarios/incidents)
+	$(if $(TESTS),,$(PYTEST) tests/incidents)

@@ -42,11 +42,15 @@ LAYERS = {
         *("harness/input", "harness/scenario", "harness/session", "harness/process"),
         *("harness/judge", "reports", "reports/coverage", "shims/world"),
     ],
+    "harness/explain": [
+        *("harness/input", "harness/machine", "harness/scenario", "harness/judge"),
+        *("harness/runner", "shims/world"),
+    ],
     "harness/verify": ["harness/machine", "harness/import", "harness/session", "shims/world"],
     "harness/cli": [
         *("harness/input", "harness/machine", "harness/import", "harness/scenario"),
         *("harness/session", "harness/process", "harness/judge", "harness/runner"),
-        *("harness/verify", "reports", "shims/world"),
+        *("harness/explain", "harness/verify", "reports", "shims/world"),
     ],
 }
 

@@ -23,8 +23,8 @@ $(SUBJECTS)/forks: tests/subjects/forks.c
 
 TEST_PRODUCTS += $(SUBJECTS)/forks
 
-$(SUBJECTS)/fragile $(SUBJECTS)/fallback: $(SUBJECTS)/%: tests/subjects/%.c $(SUBJECT_RUNTIME)
+$(SUBJECTS)/fragile $(SUBJECTS)/fallback $(SUBJECTS)/picky: $(SUBJECTS)/%: tests/subjects/%.c $(SUBJECT_RUNTIME)
 	mkdir -p $(@D)
 	$(SUBJECT_COMPILE) -O0 -o $@ $^ -pthread
 
-TEST_PRODUCTS += $(SUBJECTS)/fragile $(SUBJECTS)/fallback
+TEST_PRODUCTS += $(SUBJECTS)/fragile $(SUBJECTS)/fallback $(SUBJECTS)/picky

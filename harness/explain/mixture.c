@@ -86,6 +86,35 @@ struct recipe mixture_spell(const struct pairing *pairing, const GPtrArray *chos
     return mixed;
 }
 
+static gboolean can_exist(const struct pairing *pairing, const GPtrArray *chosen)
+{
+    const struct recipe mixed = mixture_spell(pairing, chosen);
+    g_autofree struct world_machine *machine = machine_resolve(&mixed.spec, NULL, NULL);
+
+    return machine != NULL;
+}
+
+void mixture_repair(const struct pairing *pairing, GPtrArray *chosen)
+{
+    if (can_exist(pairing, chosen))
+        return;
+
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    while (chosen->len)
+        g_ptr_array_add(waiting, g_ptr_array_steal_index(chosen, 0));
+    /* One may need a later one, as --current-device does count. */
+    for (unsigned i = 0; i < waiting->len;) {
+        g_ptr_array_add(chosen, waiting->pdata[i]);
+        if (can_exist(pairing, chosen)) {
+            g_ptr_array_remove_index(waiting, i);
+            i = 0;
+        } else {
+            g_ptr_array_remove_index(chosen, chosen->len - 1);
+            i++;
+        }
+    }
+}
+
 /* Adds to `all` what the group's overrides have moved. Returns whether there was any. */
 static gboolean pin_group(const struct pairing *pairing, GPtrArray *all, unsigned index)
 {

@@ -6,6 +6,9 @@
 
 struct recipe mixture_spell(const struct pairing *pairing, const GPtrArray *chosen);
 
+/* Removes those that no machine can have beside the rest, such as a bus that is out of order. */
+void mixture_repair(const struct pairing *pairing, GPtrArray *chosen);
+
 /* An override brings others along, as cc does shared memory. Returns the differences that hold
  * those at B's values. */
 GPtrArray *mixture_pins(const struct pairing *pairing, const GPtrArray *chosen);

@@ -32,6 +32,7 @@ const struct run *search_isolated(const struct search *search, const GPtrArray *
     g_autoptr(GPtrArray) rest = g_ptr_array_copy((GPtrArray *)chosen, NULL, NULL);
 
     g_ptr_array_remove(rest, (void *)without);
+    mixture_repair(search->pairing, rest);
     g_autoptr(GPtrArray) pins = mixture_pins(search->pairing, rest);
     return run_as_written(search, rest, pins, manner);
 }

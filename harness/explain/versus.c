@@ -93,11 +93,23 @@ static GArray *list_candidates(const struct inquiry *inquiry, const struct world
     return candidates;
 }
 
+/* No override can single out one GPU of an edge machine that mixes several. */
+static const char *spell_out(const char *gpu, struct arena *arena)
+{
+    const char *edge = catalog_edge(gpu);
+    const char *parts = edge ? arena_take(arena, catalog_value(edge, "gpu")) : "";
+
+    return strchr(parts, '+') ? parts : gpu;
+}
+
 const struct run *versus_choose(const struct inquiry *inquiry, struct runs *runs,
                                 const struct run *a, struct arena *arena)
 {
-    if (inquiry->versus)
-        return try_gpu(inquiry, runs, a, inquiry->versus, inquiry->versus);
+    if (inquiry->versus) {
+        const char *versus = spell_out(inquiry->versus, arena);
+
+        return try_gpu(inquiry, runs, a, versus, versus);
+    }
 
     g_autofree struct world_machine *machine = machine_resolve(&inquiry->a.spec, NULL, NULL);
     if (!machine)

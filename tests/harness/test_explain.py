@@ -48,6 +48,7 @@ def scenario_of(done, folder):
         ("--gpu h100+t4 --versus h100:count=2", "mixed", "--gpu h100+h100:cc=7.5"),
         ("--gpu t4 --fault no-nvml --fault no-gpu --versus h100", "new", "--fault no-gpu"),
         ("--gpu t4 --driver 13.3 --platform wsl2", "driver", "--driver 13.3"),
+        ("--gpu t4 --versus edge-mixed-pair", "tile", "--gpu h100:sharedMemPerBlockOptin=65536+t4"),
         ("--gpu edge-64-gpus", "many", "count=64"),
         ("--gpu edge-256mib --versus h100", "small", "memory=256MiB"),
         ("--gpu edge-next-major --versus h100", "new", "cc=13.0"),

@@ -51,7 +51,7 @@ CAUSES = [
     ("vllm-device-order", 0, "gb300", "--gpu gb300:cc=12.0:multiProcessorCount=70+gb300", {}),
     ("vllm-jetson", 0, "a100", "--fault no-nvml", {}),
     ("wandb-mi300-power", 0, "mi210", "gfx=gfx942", {}),
-    ("xformers-hopper-kernel", 0, "h100", "cc=12.0", {}),
+    ("xformers-hopper-kernel", 0, "h100", "sharedMemPerBlockOptin=101376", {}),
     ("xinference-gb10", 0, "h100", "soc=1", {}),
 ]
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "reports/brief.h"
 #include "reports/coverage.h"
 #include "reports/details.h"
 
@@ -98,7 +99,7 @@ static void print_finding(const struct console *console, const GPtrArray *cases,
     details_append_printable(text, first->name, FALSE);
     g_string_append_c(text, '\n');
     if (detailed)
-        details_append(text, first);
+        brief_append(text, first);
     if (others)
         g_string_append_printf(text, "  same cause in %u more case%s\n", others,
                                others == 1 ? "" : "s");

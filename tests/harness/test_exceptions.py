@@ -1,6 +1,7 @@
 """An uncaught exception is one finding for each type and frame of the user's own."""
 
 import os
+import re
 import sys
 
 import pytest
@@ -144,3 +145,22 @@ def test_a_steps_message_has_the_first_line_of_the_exception(folder):
     case = scenario(folder, text, flags=["--python", sys.executable]).only
     assert case["message"].startswith("the Python step raised package.GpuError: error 100 in ")
     assert "second line" not in case["message"] and case["stack"][-1] == "and a second line"
+
+
+@pytest.mark.parametrize(
+    "step", ["{python: import app; app.wraps(), returns: 1}", "run: [PYTHON, app.py, wraps]"]
+)
+def test_the_terminal_folds_installed_frames_and_the_report_keeps_them(folder, step):
+    text = f"gpu: t4\nfault: no-gpu\nsteps: [{step.replace('PYTHON', sys.executable)}]"
+    ran = scenario(folder, text, flags=["--python", sys.executable])
+    functions = re.findall(r'File ".*", line \d+, in (\w+)|(\.\.\. .*)', ran.stdout)
+    assert ["".join(one) for one in functions] == [
+        *("wraps", "pick", "... 1 installed frame", "check", "wraps")
+    ]
+    assert ", in count" in str(ran.only)
+
+
+def test_the_terminal_has_an_exceptions_long_text_once(folder):
+    ran = scenario(folder, "steps: [{python: '{}[\"é\" * 300]', returns: 1}]")
+    assert ran.stdout.count("é" * 300) == 1 and "éé...\n" in ran.stdout
+    assert "é" * 300 in ran.only["actual"]

@@ -22,7 +22,7 @@ LAYERS = {
         "shims/libs/nvml/types.h",
         "shims/libs/shared/amd_smi/types.h",
     ],
-    "reports": [],
+    "reports": ["shims/world/packages.h"],
     "reports/coverage": ["reports", "shims/world/elf.h"],
     "harness/input": [],
     "harness/machine": ["harness/input", "shims/world"],

@@ -353,6 +353,21 @@ static void name_exception(struct trial *trial, const struct evidence *evidence)
                                    uncaught.summary, result->message + headline);
 }
 
+/* A library that retries or ignores a failed call gives such a failure for each of those calls. */
+static void suggest_list(const struct hearing *own, const struct result *before)
+{
+    struct trial *trial = own->trial;
+    const struct result failed = trial->result;
+
+    trial->result = *before;
+    gboolean is_normal = meets(own);
+    trial->result = failed;
+    if (is_normal)
+        trial_warn(trial, own->evidence->step,
+                   "the step gave its normal answer under a fault; if that will do, make on_fault "
+                   "a list that has it too");
+}
+
 gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum standard standard,
                     unsigned allowed)
 {
@@ -365,6 +380,8 @@ gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum s
     if (!met && standard != STANDARD_OWN) {
         trial->result = before;
         met = meets_on_fault(own);
+        if (!met && step->on_fault && !step->on_fault->otherwise && !trial->is_command)
+            suggest_list(&own, &before);
     }
     if (!met && step->kind == STEP_RUN && trial->result.outcome == OUTCOME_FAILED)
         name_exception(trial, evidence);

@@ -111,3 +111,17 @@ def test_a_value_that_some_entry_equals_is_never_shown(tmp_path):
         steps: [{{python: Tensor(), returns: true, on_fault: [returns: true, returns: false]}}]
         """
     assert failures(tmp_path, text) == {}
+
+
+@pytest.mark.parametrize(("answer", "is_suggested"), [("'cuda'", True), ("error or 'cuda'", False)])
+def test_a_list_is_suggested_where_the_normal_answer_fails(tmp_path, answer, is_suggested):
+    text = f"""
+        setup: import ctypes
+        steps:
+          - python: error = {ASK}; {answer}
+            returns: cuda
+            on_fault: {{returns: cpu}}
+        """
+    ran = scenario(tmp_path, SWEPT, text, flags=["--python", sys.executable])
+    assert {case["expected"] for case in ran.failures} == {"'cpu'"}
+    assert ran.stderr.count("make on_fault a list") == is_suggested

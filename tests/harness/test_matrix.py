@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from scenario_support import SUBJECTS, reported, reproduce
-from support import gpufault
+from support import gpufault, run
 
 PLANTED = SUBJECTS / "planted"
 
@@ -173,3 +173,23 @@ def test_an_exception_is_one_group_for_each_type_and_place_whatever_it_says(tmp_
         "ZeroDivisionError in <module> (<string>:7)",
         "! ZeroDivisionError: division by zero",
     ]
+
+
+FITS = "test $(nvidia-smi --query-gpu=memory.total --format=csv,noheader,nounits) -gt 1000"
+TWO = "test $(nvidia-smi -L | wc -l) = 2"
+
+
+@pytest.mark.parametrize(
+    ("flags", "script", "cause"),
+    [
+        ("--gpu t4,edge-256mib --ignore it's.\\d+", f"echo \"it's $$\"; {FITS}", "memory="),
+        ("--gpu t4 --fault none,no-gpu --expect-exit 3", "nvidia-smi -L && exit 3", "no-gpu"),
+        ("--gpu t4,t4:count=2", TWO, "count"),
+    ],
+)
+def test_a_failed_group_prints_the_command_that_explains_it(tmp_path, flags, script, cause):
+    ran = matrix(tmp_path, flags, "sh", "-c", script)
+    (command,) = re.findall(r"^ +explain: (.*)", ran.stdout, re.MULTILINE)
+    assert ("--ignore" in command) == ("--ignore" in flags)
+    done = run("sh", "-c", command, cwd=tmp_path, status=0)
+    assert re.search(f"^cause: .*(\\n .*)?{cause}", done.stdout, re.MULTILINE), done.stdout

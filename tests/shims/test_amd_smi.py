@@ -52,6 +52,21 @@ def test_without_permission_gpus_are_counted_and_not_described():
     assert (gpu["asic_info"], gpu["junction"]) == (FILE_ERROR, 40)
 
 
+def test_energy_comes_from_the_table_of_metrics_which_an_apu_lacks():
+    script = """if True:
+        from amdsmi import *
+        amdsmi_init()
+        card, apu = amdsmi_get_processor_handles()
+        energy = amdsmi_get_energy_count(card)
+        print(energy["energy_accumulator"], round(energy["counter_resolution"], 1))
+        try:
+            amdsmi_get_energy_count(apu)
+        except AmdSmiLibraryException as error:
+            print(error.get_error_code())"""
+    done = on("mi300x+strix-halo --deny not-modelled", sys.executable, "-c", script, status=0)
+    assert done.stdout.splitlines() == ["0 15.3", str(NOT_SUPPORTED)]
+
+
 PYRSMI = """if True:
     import ctypes, os
     from pyrsmi import rocml

@@ -41,6 +41,8 @@ ANSWERS = {
         "field(9999)": [INVALID, 0],
         "nvmlSystemGetProcessName(subprocess.Popen(['cat'], stdin=-1).pid)": "cat",
         "status(nvmlSystemGetProcessName, 1 << 30)": NOT_FOUND,
+        "status(nvmlDeviceGetProcessesUtilizationInfo, gpu, 0)": NOT_FOUND,
+        "raw.nvmlDeviceGetProcessesUtilizationInfo(gpu, (c_uint * 6)())": OTHER_VERSION,
         FABRIC: 0,
     },
     "h100 --driver 570": {FABRIC: OTHER_VERSION},
@@ -56,6 +58,7 @@ ANSWERS = {
     "a100:mig=3g.40gb": {
         "nvmlDeviceGetMaxMigDeviceCount(gpu)": 7,
         "status(nvmlDeviceGetNumGpuCores, gpu)": UNSUPPORTED,
+        "status(nvmlDeviceGetProcessesUtilizationInfo, gpu, 0)": UNSUPPORTED,
         "status(nvmlDeviceGetRemappedRows, gpu)": UNSUPPORTED,
         "[(p := nvmlDeviceGetGpuInstanceProfileInfo(gpu, 2, 2)).name, p.id, p.instanceCount,"
         " p.multiprocessorCount, p.memorySizeMB]": ["MIG 3g.40gb", 9, 2, 42, 40192],

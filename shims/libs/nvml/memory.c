@@ -146,6 +146,13 @@ FAKE(NEEDS_DRIVER, nvmlDeviceGetProcessUtilization, nvml_device device, UNUSED v
     return nvml_check(device, NVML_DISCRETE | NVML_GB10, count) ?: NVML_NOT_FOUND;
 }
 
+FAKE(NEEDS_DRIVER, nvmlDeviceGetProcessesUtilizationInfo, nvml_device device, uint32_t *out)
+{
+    return nvml_check_versioned(device, NVML_DISCRETE | NVML_GB10, out,
+                                NVML_STRUCT_VERSION(uint32_t[6], 1))
+               ?: NVML_NOT_FOUND;
+}
+
 FAKE(NEEDS_DRIVER, nvmlSystemGetProcessName, unsigned pid, char *out, unsigned size)
 {
     if (!out || !size)

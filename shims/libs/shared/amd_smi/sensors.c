@@ -125,5 +125,25 @@ FAKE(NEEDS_DRIVER, SMI(rsmi_dev_gpu_metrics_info_get, amdsmi_get_gpu_metrics_inf
     return error;
 }
 
+/* The resolution is in microjoules, and may be left out. CodeCarbon asks for this first. */
+FAKE(NEEDS_DRIVER, SMI(rsmi_dev_energy_count_get, amdsmi_get_energy_count), smi_device device,
+     uint64_t *count, float *resolution, uint64_t *timestamp)
+{
+    struct amdgpu gpu;
+    struct smi_gpu_metrics metrics;
+
+    if (!count || !timestamp)
+        return SMI_INVALID;
+    int error = smi_open(device, FROM_SENSOR, &gpu) ?: smi_check(amdgpu_has_metrics(&gpu), count);
+    if (error)
+        return error;
+    smi_read_metrics(&gpu, &metrics);
+    *count = metrics.energy_accumulator;
+    *timestamp = metrics.system_clock_counter;
+    if (resolution)
+        *resolution = 15.3F;
+    return STATUS_SUCCESS;
+}
+
 SMI_QUERY(SMI(rsmi_dev_metrics_header_info_get, amdsmi_get_gpu_metrics_header_info), FROM_SENSOR,
           amdgpu_has_metrics(&gpu), struct smi_metrics_header, metrics_header(&gpu))

@@ -1,0 +1,5 @@
+"""GPUtil's list of GPUs."""
+
+import GPUtil
+
+print(len(GPUtil.getGPUs()), "GPUs")

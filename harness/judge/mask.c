@@ -77,10 +77,11 @@ static const struct rule {
     {DROPPED, "(\\r(?:[^\\r\\n]{0,300}" BAR "[^\\r\\n]{0,300}+| {1,300}+))(?=\\r[^\\n]|\\r\\z)"},
     {DROPPED, "(?:/s|s/it)(?:, [^]\\r\\n]{1,300})?\\]( {1,80})$"},
 
-    /* Beside a VID, a PID is a product's. */
+    /* Beside a VID, a PID is a product's. A small number may be a rank, or an index in a grid. */
     {PID, "(?i:\\bvid\\b[^\\n]{0,20}pid)(*SKIP)(*FAIL)|"
-          "(?i:(?<![a-z])(?:p?pid|(?:process|thread)[ _]?id))" IS
-          "\\(?( {0,8}[1-9]\\d{0,19})\\b(?![.,]\\d)"},
+          "(?i:(?<![a-z])p?pid)" IS "\\(?( {0,8}[1-9]\\d{1,19})\\b(?![.,]\\d)"},
+    {PID, "(?i:(?<![a-z])(?:process|thread)[ _]?id)" IS
+          "\\(?( {0,8}[1-9]\\d{2,19})\\b(?![.,]\\d)"},
     {PID, "==(\\d{1,7})==|/proc/(\\d{1,7})/|\\btid" IS "(\\d{3,7})\\b"},
     {PID, ":(\\d{1,7}:\\d{1,7}) \\[\\d{1,2}\\] (?:\\S{1,200} )?NCCL "},
 

@@ -103,7 +103,7 @@ def test_outputs_that_differ_only_from_run_to_run_share_a_group_that_shows_real_
 
 
 def test_noise_of_another_length_does_not_split_outputs_that_were_cut(tmp_path):
-    script = """case $GPUFAULT_GPU in t4) p=7;; *) p=1234567;; esac
+    script = """case $GPUFAULT_GPU in t4) p=77;; *) p=1234567;; esac
                 seq -f "pid $p step %g" 2000; [ $GPUFAULT_GPU != l4 ] || echo odd; seq 400"""
     ran = matrix(tmp_path, "--gpu t4,h100,l4", "sh", "-c", script)
     assert headings(ran) == ["t4, h100", "l4"]
@@ -182,7 +182,7 @@ TWO = "test $(nvidia-smi -L | wc -l) = 2"
 @pytest.mark.parametrize(
     ("flags", "script", "cause"),
     [
-        ("--gpu t4,edge-256mib --ignore it's.\\d+", f"echo \"it's $$\"; {FITS}", "memory="),
+        ("--gpu t4,edge-256mib --ignore it's.\\d+", f'echo "it\'s $$"; {FITS}', "memory="),
         ("--gpu t4 --fault none,no-gpu --expect-exit 3", "nvidia-smi -L && exit 3", "no-gpu"),
         ("--gpu t4,t4:count=2", TWO, "count"),
     ],

@@ -41,7 +41,8 @@ TEST(what_differs_from_run_to_run_is_masked)
         {"\r  0%| | 0/2 [00:00<?, ?it/s]\r 50%|# | 1/2 [00:01<00:01,  1.10s/it]"
          "\r100%|##| 2/2 [00:01<00:00, 19.9it/s, loss=0.25]  \n",
          "\r100%|##| 2/2 [<time>, loss=0.25]\n"},
-        {"(pid=4242) PID: 7, \"pid\": 99", "(pid=<pid>) PID: <pid>, \"pid\": <pid>"},
+        {"(pid=4242) PID: 71, \"pid\": 99", "(pid=<pid>) PID: <pid>, \"pid\": <pid>"},
+        {"process id 4242, thread_id=4243", "process id <pid>, thread_id=<pid>"},
         {"box:4242:4250 [1] NCCL INFO", "box:<pid> [1] NCCL INFO"},
         {"==42==ERROR: on address 0x602000000014 at pc 0x0000004011d6",
          "==<pid>==ERROR: on address <address> at pc <address>"},
@@ -73,6 +74,7 @@ TEST(a_number_that_may_be_an_answer_stays)
         "timeout: 5 s\ntime limit = 2.50 s\nmax time 3.25 ms\ntimed out after 2.5 s",
         "retrying in 1.5 s\nestimated time: 1.25 ms\ngemm: 1.25 ms\ntimeout 00:10:30",
         "GPU-8f6c2a10-1234-5678-9abc-123456789012 process 3 of 8, tid 31, VID 10de PID 2330",
+        "process_id=1, thread id 31, pid 7",
         "rapid 5, maxGridSize[1]: 65535, 2 L40S and two 3090s",
         "/tmp/k-gfx942 /tmp/k-gfx90a.o /tmp/k-Hopper /tmp/k_ampere /tmp/k-H100x8 /tmp/k-sm120a",
         "/tmp/k-232448 /tmp/myKernelSm90 /a/tmp_sm90_v2 /opt/k-x7KqP2",

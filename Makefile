@@ -58,7 +58,7 @@ test:
 	$(PYTEST) -n auto $(or $(TESTS),tests)
 
 # The slow checks that .ci/run leaves out, one after another, and each even if an earlier one fails.
-SLOW_CHECKS := test-extending test-vendor test-compute-slow check-all-tables test-pip-git test-readme test-peers test-incidents mutation stress fuzz
+SLOW_CHECKS := test-extending test-warm-pytest test-vendor test-compute-slow check-all-tables test-pip-git test-readme test-peers test-incidents mutation stress fuzz
 test-all:
 	$(MAKE) --no-print-directory -k -j1 $(SLOW_CHECKS)
 

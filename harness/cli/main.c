@@ -16,6 +16,7 @@
 #define NAME(name) #name,
 
 COMMANDS(DECLARE)
+DECLARE(plugin)
 static const struct command *const commands[] = {COMMANDS(ADDRESS)};
 static const char *const names[] = {COMMANDS(NAME) NULL};
 
@@ -58,6 +59,9 @@ static int dispatch(int argc, char **argv)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (!strcmp(argv[1], commands[i]->name))
             return commands[i]->main(argc - 1, argv + 1);
+    /* Not for people, so neither listed nor suggested. */
+    if (!strcmp(argv[1], command_plugin.name))
+        return command_plugin.main(argc - 1, argv + 1);
     suggest_unknown(&error, "command", argv[1], names);
     cli_error("%s", error->message);
     return CLI_USAGE;

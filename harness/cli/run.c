@@ -1,4 +1,6 @@
 /* gpufault run: one command on one machine. */
+#include "harness/cli/run.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -9,29 +11,24 @@
 
 #include "harness/cli/campaign.h"
 #include "harness/cli/cli.h"
-#include "harness/cli/machine_options.h"
 #include "harness/input/timeout.h"
 #include "harness/judge/crashes.h"
 #include "harness/judge/reader.h"
-#include "harness/process/command.h"
 #include "shims/world/tools.h"
 
 enum { CANNOT_EXECUTE = 126, NOT_FOUND = 127 };
 
 extern const struct command command_run;
 
-struct options {
-    struct machine_options machine;
-    char *trace, *timeout, **allow, **deny;
-};
-
-static void clear_options(struct options *options)
+void run_clear(struct run *run)
 {
-    machine_options_clear(&options->machine);
-    g_free(options->trace);
-    g_free(options->timeout);
-    g_strfreev(options->allow);
-    g_strfreev(options->deny);
+    machine_options_clear(&run->options.machine);
+    g_free(run->options.trace);
+    g_free(run->options.timeout);
+    g_strfreev(run->options.allow);
+    g_strfreev(run->options.deny);
+    g_free(run->machine);
+    g_free(run->faults);
 }
 
 static gboolean takes_no_value(const GOptionEntry *const *groups, const char *name)
@@ -54,7 +51,7 @@ static void give_trace_a_value(const GOptionEntry *const *groups, int argc, char
     }
 }
 
-static gboolean parse(struct options *options, int *argc, char ***argv)
+static gboolean parse(struct run_options *options, int *argc, char ***argv)
 {
     const GOptionEntry own[] = {
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &options->trace,
@@ -81,7 +78,7 @@ static gboolean parse(struct options *options, int *argc, char ***argv)
     return *argc >= 2;
 }
 
-static gboolean read_options(const struct options *options, struct command_run *run,
+static gboolean read_options(const struct run_options *options, struct command_run *run,
                              unsigned *allowed)
 {
     if (!campaign_read_allowed(options->allow, options->deny, allowed))
@@ -98,6 +95,21 @@ static gboolean read_options(const struct options *options, struct command_run *
     if (run->trace_fd < 0)
         cli_error("cannot write the trace to %s: %s", options->trace, g_strerror(errno));
     return run->trace_fd >= 0;
+}
+
+gboolean run_read(struct run *run, int argc, char **argv)
+{
+    struct machine_options *machine = &run->options.machine;
+
+    *run = (struct run){.command.trace_fd = -1};
+    machine_options_init(machine);
+    if (!parse(&run->options, &argc, &argv) ||
+        !read_options(&run->options, &run->command, &run->allowed))
+        return FALSE;
+    argv[argc] = NULL;
+    run->command.argv = argv + 1;
+    return machine_options_resolve(&machine->spec, (const char *const *)machine->faults,
+                                   &run->machine, &run->faults);
 }
 
 /* Returns whether the command's own process crashed and still reported success. */
@@ -147,38 +159,47 @@ static gboolean print_findings(struct session *session, const struct command_run
     return failed;
 }
 
-/* Returns a status as waitpid() gives it. */
-static int run_on_machine(const struct options *options, struct command_run *run, unsigned allowed)
+int run_judge(const struct run *run)
 {
-    const char *const *fault_texts = (const char *const *)options->machine.faults;
-    g_autofree struct world_machine *machine = NULL;
-    g_autofree struct world_faults *faults = NULL;
-    g_autoptr(GError) error = NULL;
-
-    if (!machine_options_resolve(&options->machine.spec, fault_texts, &machine, &faults))
+    if (print_findings(run->session, &run->command, run->allowed))
         return W_EXITCODE(CLI_RUN_FAILED, 0);
-    g_autoptr(Session) session = session_new(&error);
+    return run->command.status;
+}
+
+static GStrv environment_of(const struct run *run)
+{
+    const struct machine_options *machine = &run->options.machine;
+    GStrv environment =
+        session_environment(run->session, session_add_platform(run->machine, g_get_environ()));
+
+    return session_describe(environment, machine->spec.gpu, (const char *const *)machine->faults);
+}
+
+int run_execute(struct run *run)
+{
+    struct command_run *command = &run->command;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Session) session = run->session = session_new(&error);
     g_auto(GStrv) environment = NULL;
-    const struct tool *tool = strchr(run->argv[0], '/') ? NULL : tool_named(run->argv[0]);
-    if (tool && !tool_is_present(tool, machine, faults)) {
-        run->start_error = ENOENT;
+    const struct tool *tool = strchr(command->argv[0], '/') ? NULL : tool_named(command->argv[0]);
+
+    if (tool && !tool_is_present(tool, run->machine, run->faults)) {
+        command->start_error = ENOENT;
     } else if (session) {
-        session_prepare(session, machine, faults);
-        environment = session_describe(
-            session_environment(session, session_add_platform(machine, g_get_environ())),
-            options->machine.spec.gpu, fault_texts);
-        run->environment = environment;
-        command_wait(session, run, &error);
+        session_prepare(session, run->machine, run->faults);
+        environment = environment_of(run);
+        command->environment = environment;
+        command_wait(session, command, &error);
     }
     if (error) {
         cli_error("%s", error->message);
         return W_EXITCODE(CLI_RUN_FAILED, 0);
     }
-    if (run->start_error) {
-        cli_error("cannot run '%s': %s", run->argv[0], g_strerror(run->start_error));
-        return W_EXITCODE(run->start_error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE, 0);
+    if (command->start_error) {
+        cli_error("cannot run '%s': %s", command->argv[0], g_strerror(command->start_error));
+        return W_EXITCODE(command->start_error == ENOENT ? NOT_FOUND : CANNOT_EXECUTE, 0);
     }
-    return print_findings(session, run, allowed) ? W_EXITCODE(CLI_RUN_FAILED, 0) : run->status;
+    return run_judge(run);
 }
 
 static int die_of(int number)
@@ -197,16 +218,11 @@ static int die_of(int number)
 
 static int run_main(int argc, char **argv)
 {
-    struct options options __attribute__((cleanup(clear_options))) = {0};
-    struct command_run run = {.trace_fd = -1};
-    unsigned allowed = 0;
+    struct run run __attribute__((cleanup(run_clear))) = {0};
 
-    machine_options_init(&options.machine);
-    if (!parse(&options, &argc, &argv) || !read_options(&options, &run, &allowed))
+    if (!run_read(&run, argc, argv))
         return CLI_RUN_FAILED;
-    argv[argc] = NULL;
-    run.argv = argv + 1;
-    int status = run_on_machine(&options, &run, allowed);
+    int status = run_execute(&run);
     return WIFSIGNALED(status) ? die_of(WTERMSIG(status)) : WEXITSTATUS(status);
 }
 

@@ -53,21 +53,39 @@ static gboolean take_signal(int signals, pid_t pid, struct command_run *run)
 
 static void watch(int signals, int fifo, pid_t pid, struct command_run *run)
 {
-    struct pollfd events[] = {{signals, POLLIN, 0}, {fifo, POLLIN, 0}};
-    gint64 start_time = g_get_monotonic_time();
+    const int *heard = run->listener ? run->listener->fds : (const int[]){-1, -1};
+    struct pollfd events[] = {
+        {signals, POLLIN, 0}, {fifo, POLLIN, 0}, {heard[0], POLLIN, 0}, {heard[1], POLLIN, 0}};
 
+    run->keeper = pid;
+    run->start_time = g_get_monotonic_time();
     for (;;) {
-        double left = run->timeout * 1e3 - (double)(g_get_monotonic_time() - start_time) / 1e3;
+        double left = run->timeout * 1e3 - (double)(g_get_monotonic_time() - run->start_time) / 1e3;
 
         if ((run->timed_out = run->timeout && left <= 0))
             return;
-        if (poll(events, 2, run->timeout ? (int)MIN(left + 1, 1e6) : -1) <= 0)
+        if (poll(events, 4, run->timeout ? (int)MIN(left + 1, 1e6) : -1) <= 0)
             continue;
         if (events[1].revents)
             relay_trace(fifo, run);
         if (events[0].revents && take_signal(signals, pid, run))
             return;
+        for (unsigned i = 0; run->listener && i < 2; i++)
+            if (events[2 + i].revents && !run->listener->hear(run->listener, i))
+                return;
     }
+}
+
+gboolean command_end_strays(const struct command_run *run)
+{
+    gint64 deadline = g_get_monotonic_time() + 2 * G_USEC_PER_SEC;
+
+    while (tree_count(run->keeper, 1) > 1) {
+        if (g_get_monotonic_time() > deadline || kill(run->keeper, KEEPER_END_STRAYS) != 0)
+            return FALSE;
+        g_usleep(1000);
+    }
+    return TRUE;
 }
 
 /* Only the preload knows what a tool's path or ldconfig stands for, so env has to start those.

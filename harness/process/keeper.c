@@ -44,7 +44,7 @@ static bool reap(struct keeper *keeper)
 static int keep(void *data)
 {
     struct keeper *keeper = data;
-    sigset_t all;
+    sigset_t all, awaited = keeper->watched;
 
     /* Nothing but SIGKILL ends or stops it. */
     sigfillset(&all);
@@ -60,12 +60,15 @@ static int keep(void *data)
         return 0;
     }
     setpgid(0, 0);
+    sigaddset(&awaited, KEEPER_END_STRAYS);
     for (siginfo_t info; getppid() == keeper->parent;) {
-        int number = sigwaitinfo(&keeper->watched, &info);
+        int number = sigwaitinfo(&awaited, &info);
 
         if (number == SIGCHLD && reap(keeper))
             break;
-        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
+        if (number == KEEPER_END_STRAYS)
+            tree_end_except(&keeper->command, 1);
+        else if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
             kill(keeper->command, number);
     }
     tree_end();

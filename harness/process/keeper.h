@@ -6,6 +6,9 @@
 
 #include "harness/session/session.h"
 
+/* Has it end the orphans that it has adopted so far. */
+#define KEEPER_END_STRAYS SIGURG
+
 struct keeper {
     char **argv;               /* executed with `environ` */
     sigset_t watched;          /* blocked by the caller; sent to the keeper, they are passed on */

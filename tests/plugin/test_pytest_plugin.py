@@ -1,68 +1,10 @@
 """The pytest plugin, used from a separate pytest on small suites."""
 
 import json
-import os
-import sys
-import textwrap
-import xml.etree.ElementTree as ElementTree
 
 import pytest
-from support import BUILD, ROOT, run
-
-# Like a framework, it asks the driver once, when it is imported.
-SUBJECT = """\
-import ctypes
-
-try:
-    driver = ctypes.CDLL("libcuda.so.1")
-except OSError:
-    driver = None
-
-
-def count():
-    found = ctypes.c_int()
-    if not driver or driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(found)):
-        return 0
-    return found.value
-
-
-COUNT = count()
-
-
-def describe():
-    if COUNT > 1:
-        return "many"
-    return "few"
-"""
-HEADER = "import os, sys, time, unittest, warnings, pytest, subject\non = pytest.mark.gpufault\n"
-
-
-class Suite:
-    def __init__(self, folder):
-        self.folder = folder
-        (folder / "subject.py").write_text(SUBJECT)
-        (folder / "pytest.ini").write_text("[pytest]\naddopts = --strict-markers\n")
-
-    def write(self, source, name="test_it.py"):
-        (self.folder / name).parent.mkdir(exist_ok=True)
-        (self.folder / name).write_text(HEADER + textwrap.dedent(source))
-
-    def run(self, *arguments, status, under=()):
-        environment = {
-            "PATH": f"{BUILD}/bin:{os.environ['PATH']}",
-            "PYTHONPATH": str(ROOT / "packaging/python"),
-            "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-            "PYTEST_DEBUG_TEMPROOT": str(self.folder),
-        }
-        command = [sys.executable, "-m", "pytest", "-p", "gpufault.plugin", "--junitxml=junit.xml"]
-        done = run(*under, *command, *arguments, cwd=self.folder, env=environment, status=status)
-        self.output, self.errors = done.stdout, done.stderr
-        tests = ElementTree.parse(self.folder / "junit.xml").iter("testcase")
-        self.tests = {test.get("name"): test for test in tests}
-        return {name: test[0].tag if len(test) else "passed" for name, test in self.tests.items()}
-
-    def text(self, name):
-        return self.tests[name][0].text
+from plugin_support import Suite
+from support import BUILD, run
 
 
 @pytest.fixture

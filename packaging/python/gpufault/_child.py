@@ -6,15 +6,17 @@ whatever selects tests or writes the files of a whole session. PYTEST_DONT_REWRI
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import sys
 import warnings
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any
 
 import pytest
+
+from gpufault import _warm
 
 PLUGIN_NAME = "gpufault-child"
 
@@ -24,6 +26,7 @@ BOOTSTRAP = (
 )
 REQUEST, EVENTS, TERMINAL, COVERAGE = "request.json", "events.jsonl", "terminal.txt", "coverage"
 STREAMS = ("stdout", "stderr")
+GROWING = (EVENTS, TERMINAL, *STREAMS)
 
 _PARENT_ONLY: dict[str, object] = {
     # selection
@@ -56,10 +59,30 @@ _PARENT_ONLY: dict[str, object] = {
 class Child:
     __name__ = PLUGIN_NAME  # pluggy registers it under this
 
-    def __init__(self, folder: Path, request: dict[str, Any]) -> None:
+    def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.request = request
+        self.take_request()
+        self.frozen_at_start, self.has_frozen = gc.get_freeze_count(), False
+        self.warmer: _warm.Warmer | None = None
+
+    def take_request(self) -> None:
+        """At the start, and again in each fork that is to run a test."""
+        self.request = json.loads((self.folder / REQUEST).read_text())
         self.pid = os.getpid()
+
+    def finish_start(self) -> None:
+        if not self.warmer:
+            return
+        self.warmer.checkpoint("the collection", is_last=True)
+        # These may have been made before the fork.
+        self.config.option.basetemp = self.request["basetemp"]
+        if factory := getattr(self.config, "_tmp_path_factory", None):
+            factory._given_basetemp = Path(self.request["basetemp"]).resolve()
+        if cov := self.config.pluginmanager.get_plugin("_cov"):
+            cov.pid = self.pid
+
+    def sizes(self) -> dict[str, int]:
+        return {name: (self.folder / name).stat().st_size for name in GROWING}
 
     def record(self, kind: str, **content: object) -> None:
         if os.getpid() == self.pid:
@@ -85,14 +108,14 @@ class Child:
             cov.options.cov_fail_under = 0
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        nodeid = self.request["nodeid"]
-        if not report.passed and (report.failed or nodeid.startswith(f"{report.nodeid}::")):
+        if not report.passed:
             self.record("collection", report=self.serialize(report))
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
         self, items: list[pytest.Item]
     ) -> Generator[None, None, None]:
+        self.finish_start()
         # Plugins that split a suite would drop a test that is alone.
         wanted = [item for item in items if item.nodeid == self.request["nodeid"]][:1]
         yield
@@ -101,9 +124,7 @@ class Child:
             self.record("absent")
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        paths = {stream: self.folder / stream for stream in STREAMS}
-        sizes = {stream: path.stat().st_size for stream, path in paths.items()}
-        self.record("report", report=self.serialize(report), sizes=sizes)
+        self.record("report", report=self.serialize(report), sizes=self.sizes())
 
     def pytest_warning_recorded(self, warning_message: warnings.WarningMessage, when: str) -> None:
         if when == "runtest":
@@ -115,20 +136,33 @@ class Child:
                 line=warning_message.lineno,
             )
 
+    @pytest.hookimpl(trylast=True)
+    def pytest_unconfigure(self) -> None:
+        """pytest 8.4 goes on to collect garbage five times, which under PyTorch outlasts a test."""
+        if gc.get_freeze_count() <= self.frozen_at_start:
+            gc.collect()
+            gc.freeze()
+            self.has_frozen = True
+
     def serialize(self, report: pytest.CollectReport | pytest.TestReport) -> object:
         return self.config.hook.pytest_report_to_serializable(config=self.config, report=report)
 
 
 def main(folder_name: str) -> None:
-    folder = Path(folder_name)
-    request = json.loads((folder / REQUEST).read_text())
+    child = Child(Path(folder_name))
+    request = child.request
     if request["stderr"] is not None:
         os.dup2(request["stderr"], 2)
         os.close(request["stderr"])
     os.chdir(request["directory"])
     sys.argv[:] = ["pytest", *request["arguments"]]
     # pytest's own output goes where sys.stdout points while it is configured.
-    with open(folder / TERMINAL, "w", errors="backslashreplace") as sys.stdout:
-        status = pytest.main(request["arguments"], plugins=[Child(folder, request)])
+    with open(child.folder / TERMINAL, "a", errors="backslashreplace") as sys.stdout:
+        if request["channel"] >= 0:
+            child.warmer = _warm.Warmer(child)
+            child.warmer.checkpoint("the import of pytest")
+        status = pytest.main(request["arguments"], plugins=[child])
     sys.stdout = sys.__stdout__
+    if child.has_frozen:
+        gc.unfreeze()  # or what a class holds would never be finalized, and a crash there not seen
     sys.exit(status)

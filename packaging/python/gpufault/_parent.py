@@ -13,20 +13,12 @@ import pytest
 from _pytest.skipping import evaluate_xfail_marks
 
 from gpufault import _process
-from gpufault._marker import Run
+from gpufault._pool import Pool
+from gpufault._process import Case
 
 _Phase = Literal["setup", "call", "teardown"]
 _PHASES: tuple[_Phase, ...] = ("setup", "call", "teardown")
 _GPUFAULT_FAILED = 125
-
-
-@dataclass(frozen=True)
-class Case:
-    nodeid: str
-    """Of the test itself, without the machine."""
-
-    run: Run
-    path: list[str]
 
 
 @dataclass(frozen=True)
@@ -55,16 +47,17 @@ def _ending(
 ) -> _Ending | None:
     assert remains.status is not None
     where = f"on {case.run.label}"
-    events = {event["kind"]: event for event in remains.events}
     finished = any(report.when == "teardown" for report in reports)
     if remains.status < 0:
         names = {number.value: number.name for number in signal.Signals}
         name = names.get(-remains.status, f"signal {-remains.status}")
         return _Ending(f"crashed with {name} {where}" + (", after the test" if finished else ""))
-    if "collection" in events:
-        collection = _deserialize(item.config, events["collection"])
-        return _Ending(collection.longrepr, collection.outcome)
-    if "absent" in events:
+    for event in reversed(remains.events):
+        if event["kind"] == "collection":
+            collection = _deserialize(item.config, event)
+            if collection.failed or case.nodeid.startswith(f"{collection.nodeid}::"):
+                return _Ending(collection.longrepr, collection.outcome)
+    if remains.event("absent"):
         return _Ending(f"{case.nodeid} is not among its module's tests {where}", "failed", False)
     # A test that failed or skipped early is bound to leave its rules unfired.
     if finished and (remains.status != _GPUFAULT_FAILED or not all(r.passed for r in reports)):
@@ -144,11 +137,13 @@ def _pass_on_warnings(item: pytest.Item, remains: _process.Remains, ending: _End
         )
 
 
-def run(item: pytest.Item, case: Case, nextitem: pytest.Item | None) -> list[pytest.TestReport]:
+def run(
+    item: pytest.Item, case: Case, pool: Pool, nextitem: pytest.Item | None
+) -> list[pytest.TestReport]:
     """Runs the test on its machine, and returns reports for all of its phases."""
     remains = _process.Remains()
     call = pytest.CallInfo.from_call(
-        lambda: _process.start(item, case.nodeid, case.run.flags, case.path, remains),
+        lambda: pool.run(item, nextitem, remains),
         "call",
         reraise=KeyboardInterrupt,
     )
@@ -166,6 +161,8 @@ def run(item: pytest.Item, case: Case, nextitem: pytest.Item | None) -> list[pyt
     )
     blamed = _apply(item, ending, reports) if ending else None
     last = _report_of(item, "teardown", reports)
+    if pool.reasons:  # On a report, so that they get from xdist's workers to the summary.
+        last.gpufault_reasons = pool.reasons
     _attach_output(remains, reports, blamed)
     _pass_on_warnings(item, remains, ending)
 

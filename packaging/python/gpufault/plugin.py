@@ -1,7 +1,7 @@
 """The pytest plugin: the `gpufault` marker and fixture.
 
-A marked test becomes a stand-in for each machine. A stand-in runs nothing here: it starts a fresh
-pytest under `gpufault run`, which runs the test itself, and passes on that one's reports.
+A marked test becomes a stand-in for each machine. A stand-in runs nothing here: another pytest,
+which is on that machine, runs the test itself, and the stand-in passes on that one's reports.
 """
 
 from __future__ import annotations
@@ -18,15 +18,40 @@ import pytest
 from gpufault import _child, _marker, _parent
 from gpufault._command import GpufaultError
 from gpufault._machine import Machine
+from gpufault._pool import Pool
+from gpufault._process import CASE, Case
 
-_CASE = pytest.StashKey[_parent.Case]()
+_COLD_OPTION = "gpufault_cold"
+_POOL = pytest.StashKey[Pool]()
 _Node = TypeVar("_Node", pytest.Item, "pytest.Item | pytest.Collector")
 
 # As it was before collection added the folders of test modules.
 _START_PATH = [os.path.abspath(entry) for entry in sys.path]
 
 
+class _Summary:
+    """Says once why tests shared less of their start than they might."""
+
+    def __init__(self) -> None:
+        self.modules: dict[str, dict[str, None]] = {}
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        for reason in getattr(report, "gpufault_reasons", ()):
+            self.modules.setdefault(reason, {})[report.fspath] = None
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.modules:
+            terminalreporter.section("gpufault: slower starts")
+        for reason, (first, *others) in self.modules.items():
+            terminalreporter.line(
+                first + (f" and {len(others)} more" if others else "") + f": {reason}"
+            )
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
+    cold = "start a fresh interpreter for each marked test, rather than fork it after the imports"
+    parser.getgroup("gpufault").addoption("--gpufault-cold", action="store_true", help=cold)
+    parser.addini(_COLD_OPTION, cold, type="bool", default=False)
     parser.addini(
         _marker.DENY_OPTION,
         "warnings of gpufault that fail a marked test: skipped-kernel, not-modelled",
@@ -40,6 +65,13 @@ def pytest_configure(config: pytest.Config) -> None:
         _marker.denied(config)
     except ValueError as error:
         raise pytest.UsageError(f"{_marker.DENY_OPTION}: {error}") from None
+    try:
+        is_cold = config.getini(_COLD_OPTION) or config.getoption(_COLD_OPTION)
+    except (TypeError, ValueError, pytest.UsageError) as error:
+        raise pytest.UsageError(f"{_COLD_OPTION} is true or false: {error}") from None
+    config.stash[_POOL] = Pool(is_cold)
+    config.add_cleanup(config.stash[_POOL].close)
+    config.pluginmanager.register(_Summary())
 
 
 @pytest.fixture
@@ -71,7 +103,7 @@ def _stand_in(item: pytest.Function, run: _marker.Run) -> pytest.Item:
         fixtureinfo=item._fixtureinfo,
     )
     stand_in.own_markers = list(item.own_markers)
-    stand_in.stash[_CASE] = _parent.Case(item.nodeid, run, _START_PATH)
+    stand_in.stash[CASE] = Case(item.nodeid, run, _START_PATH)
     return stand_in
 
 
@@ -80,7 +112,7 @@ def _expand(nodes: Sequence[_Node]) -> list[_Node]:
     for node in nodes:
         if (
             not isinstance(node, pytest.Item)
-            or _CASE in node.stash
+            or CASE in node.stash
             or not node.get_closest_marker("gpufault")
             or node.config.pluginmanager.has_plugin(_child.PLUGIN_NAME)
         ):
@@ -113,10 +145,10 @@ def pytest_collection_modifyitems(items: list[pytest.Item]) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item, nextitem: pytest.Item | None) -> bool | None:
-    if _CASE not in item.stash:
+    if CASE not in item.stash:
         return None
     item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
-    for report in _parent.run(item, item.stash[_CASE], nextitem):
+    for report in _parent.run(item, item.stash[CASE], item.config.stash[_POOL], nextitem):
         item.ihook.pytest_runtest_logreport(report=report)
     item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
     return True

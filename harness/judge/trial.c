@@ -110,6 +110,12 @@ void trial_settle(struct trial *trial, gboolean is_filtered)
             arena_take(&trial->texts, g_string_free(lines, FALSE));
 }
 
+void trial_forget_result(struct trial *trial)
+{
+    memset(&trial->result, 0, offsetof(struct trial, texts) - offsetof(struct trial, result));
+    trial_describe(trial);
+}
+
 void trial_clear(struct trial *trial)
 {
     scenario_case_free(trial->made);

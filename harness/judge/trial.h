@@ -13,6 +13,7 @@ struct trial {
 
     gboolean records_calls;
     gboolean traces_calls;     /* in place of that: `calls_path` gets the lines of --trace */
+    gboolean starts_afresh;    /* even where it could share its command's start */
     GHashTable *clean_crashes; /* of a sweep: filled by its clean runs, and read by the others */
     gboolean keeps_details;    /* output and calls, even if it passes */
     gboolean is_command;       /* for `matrix` or `sweep`, where a skipped kernel only warns */
@@ -57,6 +58,9 @@ void trial_use_on_fault(struct trial *trial, const struct step *step);
 /* Tells the result which `on_fault`s it has and which it used. Call it once the outcome is final.
  * `is_filtered` says that the cases that use one may have been left out. */
 void trial_settle(struct trial *trial, gboolean is_filtered);
+
+/* Takes back all that the runner and the judge have set, for another run. */
+void trial_forget_result(struct trial *trial);
 
 void trial_clear(struct trial *trial);
 

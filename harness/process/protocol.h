@@ -3,7 +3,9 @@
  * A worker says READY, and then answers each request. A request with REQUEST_FIRST makes it fork a
  * case's process, which answers that request and the later ones; when that process and all that it
  * started are gone, the worker says ENDED. The harness judges each step before it sends the next,
- * so a worker knows nothing of scenarios, machines or faults. */
+ * so a worker knows nothing of scenarios, machines or faults.
+ *
+ * A case's process that keeps a paused command (shims/world/warmth.h) stays for later cases. */
 #pragma once
 
 #include <signal.h>
@@ -29,6 +31,9 @@ enum request_flag {
     REQUEST_FIRST = 1 << 1,
     REQUEST_LAST = 1 << 2,     /* end the process after answering */
     REQUEST_COVERAGE = 1 << 3, /* and do so with exit(), which writes the counts */
+    REQUEST_WATCH = 1 << 4,    /* the command may pause */
+    REQUEST_COPY = 1 << 5,     /* run a copy of the paused command */
+    REQUEST_GO_ON = 1 << 6,    /* let it run on itself */
 };
 
 enum reply_kind {
@@ -36,12 +41,14 @@ enum reply_kind {
     REPLY_DONE,    /* call: wire_called; the result; the outputs. run: `number` is the wait status.
                       python: `number` is enum python_result; summary; exception's text; traceback */
     REPLY_REFUSED, /* why the request could not be carried out */
+    REPLY_PAUSED,  /* the command waits for REQUEST_COPY or REQUEST_GO_ON */
     REPLY_ENDED,   /* `number` is the case's wait status */
 };
 
 enum reply_flag {
     REPLY_NOT_ALONE = 1 << 0,  /* loading started a thread or process, which no fork inherits */
     REPLY_POSTHUMOUS = 1 << 1, /* the case's last answer, sent by the worker in place of ENDED */
+    REPLY_STAYS = 1 << 2,      /* the process keeps a paused command, and has ended all else */
 };
 
 /* If set, the LD_PRELOAD of the worker's children, which lacks what only its library needs. */

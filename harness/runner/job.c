@@ -13,9 +13,10 @@
 enum { LEAST_START_SECONDS = 30 };
 
 gboolean job_init(struct job *job, const struct runner_options *options, struct symbols *symbols,
-                  unsigned number, GError **error)
+                  struct sharing *sharing, unsigned number, GError **error)
 {
-    *job = (struct job){.options = options, .symbols = symbols, .session = session_new(error)};
+    *job = (struct job){
+        .options = options, .symbols = symbols, .sharing = sharing, .session = session_new(error)};
     if (!job->session)
         return FALSE;
     job->coverage = report_coverage_variables(options->report, number);
@@ -32,7 +33,7 @@ void job_drop_worker(struct job *job)
     g_clear_pointer(&job->remote, remote_free);
     g_array_set_size(job->loading_notes, 0);
     g_clear_pointer(&job->loading_asked, g_free);
-    job->is_warm = FALSE;
+    job->is_warm = job->paused.is_held = FALSE;
     job->files = 0;
 }
 
@@ -45,6 +46,7 @@ void job_clear(struct job *job)
     g_strfreev(job->progress.faults);
     g_array_unref(job->loading_notes);
     g_array_unref(job->counts_before);
+    sharing_clear(&job->paused);
     g_free(job->calls_path);
     g_strfreev(job->coverage);
     message_clear(&job->message);
@@ -94,11 +96,12 @@ static void send_request(struct job *job, gboolean is_last)
 {
     struct progress *progress = &job->progress;
     gboolean is_for_worker = job->phase == JOB_WARMING;
+    gboolean is_first = !progress->has_process && !job->paused.is_held;
 
-    job->message.header.flags = is_for_worker ? REQUEST_FOR_WORKER
-                                              : (progress->has_process ? 0 : REQUEST_FIRST) |
-                                                    (is_last ? REQUEST_LAST : 0) |
-                                                    (job->coverage ? REQUEST_COVERAGE : 0);
+    job->message.header.flags |= is_for_worker ? REQUEST_FOR_WORKER
+                                               : (is_first ? REQUEST_FIRST : 0) |
+                                                     (is_last ? REQUEST_LAST : 0) |
+                                                     (job->coverage ? REQUEST_COVERAGE : 0);
     progress->has_process = !is_for_worker;
     progress->was_told_to_end = is_last;
     channel_send(&job->remote->channel, &job->message);
@@ -150,6 +153,16 @@ gboolean job_judge(struct job *job)
     return judge_step(&job->trial, &evidence, standard, allowed(job));
 }
 
+void job_send_step(struct job *job, unsigned flags)
+{
+    const struct progress *progress = &job->progress;
+
+    request_step(&job->message, job->trial.made, job_step(job),
+                 (const char *const *)progress->faults);
+    job->message.header.flags = flags;
+    send_request(job, progress->stage + 1 == (int)job->trial.made->step_count);
+}
+
 /* Returns whether the step is over and passed, which only a `fault` step can be. */
 static gboolean start_step(struct job *job)
 {
@@ -175,8 +188,7 @@ static gboolean start_step(struct job *job)
     world->step = progress->stage;
     if (step->kind == STEP_RUN)
         world->audit_check_ins = world->preload_check_ins = 0;
-    request_step(&job->message, job->trial.made, step, (const char *const *)progress->faults);
-    send_request(job, progress->stage + 1 == (int)job->trial.made->step_count);
+    job_send_step(job, sharing_begin(job));
     return FALSE;
 }
 
@@ -191,15 +203,22 @@ void job_keep_asked(struct job *job)
             g_memdup2(&session_world(job->session)->asked, sizeof *job->loading_asked);
 }
 
+void job_keep_loading(struct job *job)
+{
+    const struct world *world = session_world(job->session);
+
+    job_keep_asked(job);
+    g_array_set_size(job->loading_notes, 0);
+    g_array_append_vals(job->loading_notes, world->notes, MIN(world->note_count, WORLD_MAX_NOTES));
+}
+
 static void start_stepping(struct job *job)
 {
     struct world *world = session_world(job->session);
 
     if (job->phase == JOB_WARMING) {
         job->is_warm = TRUE;
-        job_keep_asked(job);
-        g_array_append_vals(job->loading_notes, world->notes,
-                            MIN(world->note_count, WORLD_MAX_NOTES));
+        job_keep_loading(job);
     }
     for (unsigned i = 0; i < job->loading_notes->len; i++) {
         const struct world_note *note = &g_array_index(job->loading_notes, struct world_note, i);
@@ -252,11 +271,13 @@ void job_begin(struct job *job, struct group *group)
     g_autoptr(GError) error = NULL;
 
     if (group != job->group || (job->remote && remote_has_ended(job->remote)) ||
+        !sharing_is_current(job) ||
         (job->files && job->files != fingerprint_of(trial->made->machine, trial->made->faults)))
         job_drop_worker(job);
     job->group = group;
     g_strfreev(job->progress.faults);
     job->progress = (struct progress){.stage = STAGE_SETUP};
+    job->paused.kind = RUN_AFRESH;
     if (!staging_prepare(job->session, trial, job->calls_path, &job->progress.faults, &error)) {
         trial_fail(trial, OUTCOME_ERROR, 0, "%s", error->message);
         job->phase = JOB_DONE;

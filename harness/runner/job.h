@@ -4,13 +4,16 @@
 #include "harness/judge/judge.h"
 #include "harness/judge/stack.h"
 #include "harness/runner/runner.h"
+#include "harness/runner/sharing.h"
 
 /* Cases that can share a worker. */
 struct group {
     GArray *tickets;
     unsigned next; /* the first that has not been started */
     gboolean is_waiting;
-    gboolean is_cold; /* each case must load the subject itself */
+    gboolean is_cold;    /* each case must load the subject itself */
+    gboolean is_command; /* and the same one, with this start: */
+    struct start start;
 };
 
 enum job_phase {
@@ -28,6 +31,7 @@ enum { STAGE_SETUP = -2, STAGE_LIBRARY = -1 };
 struct job {
     const struct runner_options *options;
     struct symbols *symbols;
+    struct sharing *sharing;
     GStrv coverage; /* its variables, or NULL */
     struct session *session;
     char *calls_path;
@@ -41,6 +45,7 @@ struct job {
     GArray *loading_notes; /* struct world_note: what warming it left in the world */
     struct world_asked *loading_asked; /* likewise, or NULL if nothing was missing */
     gboolean left_strays; /* a worker was killed; the runner ends its processes and clears this */
+    struct paused paused;
 
     enum job_phase phase;
     struct ticket ticket;
@@ -57,7 +62,7 @@ struct job {
 };
 
 gboolean job_init(struct job *job, const struct runner_options *options, struct symbols *symbols,
-                  unsigned number, GError **error);
+                  struct sharing *sharing, unsigned number, GError **error);
 void job_clear(struct job *job);
 
 /* Starts `job->trial`. Like the functions below, it may leave the job in JOB_AGAIN or JOB_DONE. */
@@ -69,7 +74,7 @@ void job_receive(struct job *job);
 /* Call it now and then: it enforces the limits. Processes are counted only if `is_crowded`. */
 void job_tick(struct job *job, gint64 now, gboolean is_crowded);
 
-/* The rest is what job.c does for job_events.c. */
+/* The rest is what job.c does for job_events.c and sharing.c. */
 
 /* NULL and 0 before the steps. */
 const struct step *job_step(const struct job *job);
@@ -78,6 +83,12 @@ double job_timeout(const struct job *job);
 
 /* Keeps what the worker has asked the loader for, on behalf of its later cases. */
 void job_keep_asked(struct job *job);
+
+/* Likewise, with the notes, of what a worker has loaded or a command has done before its pause. */
+void job_keep_loading(struct job *job);
+
+/* Sends the request of the current step. */
+void job_send_step(struct job *job, unsigned flags);
 
 void job_use_worker(struct job *job);
 void job_drop_worker(struct job *job);

@@ -186,7 +186,10 @@ void job_receive(struct job *job)
         return;
     }
     read_output(job);
-    job->progress.has_process &= !(job->message.header.flags & REPLY_POSTHUMOUS);
+    /* A process that is being stopped will not stay. */
+    job->paused.is_held = job->message.header.flags & REPLY_STAYS && !job->progress.stopped_at;
+    job->progress.has_process &=
+        !(job->message.header.flags & REPLY_POSTHUMOUS) && !job->paused.is_held;
     if (job->message.header.kind == REPLY_ENDED ||
         (job->progress.stopped_at && job->message.header.flags & REPLY_POSTHUMOUS)) {
         on_ended(job, job->message.header.number);
@@ -196,6 +199,8 @@ void job_receive(struct job *job)
         on_ready(job);
     } else if (job->phase == JOB_WARMING) {
         on_warmed(job);
+    } else if (job->message.header.kind == REPLY_PAUSED) {
+        job_send_step(job, sharing_paused(job));
     } else if (passes_stage(job)) {
         job->progress.stage++;
         job_proceed(job);
@@ -208,9 +213,10 @@ static gboolean exceeds_limits(struct job *job, gint64 now, gboolean is_crowded)
 {
     unsigned most = job->options->max_processes;
     gboolean is_late = now >= job->progress.deadline;
+    /* The case's own process and a paused command are not of the subject's making. */
+    size_t limit = (size_t)most + 1 + job->paused.is_held;
 
-    /* The case's own process is not of the subject's making. */
-    if (!is_late && !(is_crowded && tree_count(job->remote->child, most + 1) > most + 1))
+    if (!is_late && !(is_crowded && tree_count(job->remote->child, limit) > limit))
         return FALSE;
     if (job->phase == JOB_ENDING)
         return TRUE;

@@ -22,6 +22,7 @@ struct runner {
     struct runner_options options;
     struct runner_client client;
     struct symbols *symbols;
+    struct sharing *sharing;
     GHashTable *groups; /* by what their workers have in common */
     GQueue waiting;     /* the groups that may have tickets, least recently chosen first */
     guint8 registration[sizeof((struct world_rule *)0)->functions];
@@ -68,6 +69,7 @@ struct runner *runner_new(const struct runner_options *options, const struct run
     runner->options = *options;
     runner->client = *client;
     runner->symbols = symbols_new();
+    runner->sharing = sharing_new();
     runner->groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_group);
     runner->jobs = g_new0(struct job, options->jobs);
     for (unsigned id = 0; id < FUNCTION_COUNT; id++)
@@ -94,6 +96,7 @@ void runner_free(struct runner *runner)
     g_free(runner->jobs);
     g_queue_clear(&runner->waiting);
     g_hash_table_unref(runner->groups);
+    sharing_free(runner->sharing);
     symbols_free(runner->symbols);
     g_free(runner);
 }
@@ -118,16 +121,19 @@ void runner_add(struct runner *runner, const struct scenario_case *made, struct 
     gboolean is_cold = runner->options.is_cold || acts_on_registration(runner, made->faults);
     g_autofree char *view = session_view(made->machine, made->faults);
     g_autofree char *env = g_strjoinv("\xff", (char **)made->env);
+    /* A suite's commands differ, and most run once. */
+    g_autofree char *command = made->sweep || !made->place.file ? sharing_command(made) : NULL;
     g_autofree char *key =
         g_strjoin("\xfe", view, env, made->folder, made->library ?: "", made->setup ?: "",
                   made->has_python ? remote_interpreter(made, runner->options.python) : "",
-                  is_cold ? "cold" : "", NULL);
+                  is_cold ? "cold" : "", command, NULL);
     struct group *group = g_hash_table_lookup(runner->groups, key);
 
     if (!group) {
         group = g_new0(struct group, 1);
         group->tickets = g_array_new(FALSE, FALSE, sizeof ticket);
         group->is_cold = is_cold;
+        group->is_command = command != NULL;
         g_hash_table_insert(runner->groups, g_steal_pointer(&key), group);
     }
     g_array_append_val(group->tickets, ticket);
@@ -172,7 +178,7 @@ static gboolean serve(struct runner *runner, unsigned number, GError **error)
 
     while (!interruption) {
         end_strays(runner, job);
-        if (job->phase == JOB_AGAIN) {
+        if (job->phase == JOB_AGAIN || (job->phase == JOB_DONE && !sharing_accepts(job))) {
             job_begin(job, job->group);
         } else if (job->phase == JOB_DONE) {
             client->conclude(client->data, job->ticket, &job->trial);
@@ -181,7 +187,8 @@ static gboolean serve(struct runner *runner, unsigned number, GError **error)
             trial_clear(&job->trial);
             job->phase = JOB_IDLE;
         } else if (job->phase == JOB_IDLE && (group = choose_group(runner, job))) {
-            if (!job->session && !job_init(job, &runner->options, runner->symbols, number, error))
+            if (!job->session &&
+                !job_init(job, &runner->options, runner->symbols, runner->sharing, number, error))
                 return FALSE;
             job->ticket = g_array_index(group->tickets, struct ticket, group->next++);
             if (!client->prepare(client->data, job->ticket, &job->trial, error))

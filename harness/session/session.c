@@ -17,6 +17,7 @@
 #include "shims/world/layout.h"
 #include "shims/world/presence.h"
 #include "shims/world/tools.h"
+#include "shims/world/warmth.h"
 
 struct session {
     const char *folder;
@@ -43,23 +44,26 @@ static gboolean fail(GError **error, const char *what, const char *path)
     return FALSE;
 }
 
-static gboolean make_world(struct session *session, GError **error)
+/* The part in use is allocated now, since a full disk would later be a SIGBUS in the subject. */
+static void *map_new_file(const char *path, size_t size, size_t used, GError **error)
 {
-    int fd = open(session->world_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    void *world = MAP_FAILED;
+    int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    void *mapped = MAP_FAILED;
 
-    /* Allocated now, since a full disk would later be a SIGBUS in the subject. Only a
-     * process that has crashed already goes further. */
-    if (fd >= 0 && ftruncate(fd, sizeof(struct world)) == 0 &&
-        (errno = posix_fallocate(fd, 0, offsetof(struct world, crashes[1]))) == 0)
-        world = mmap(NULL, sizeof(struct world), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (world == MAP_FAILED)
-        fail(error, "write", session->world_path);
-    else
-        session->world = world;
+    if (fd >= 0 && ftruncate(fd, size) == 0 && (errno = posix_fallocate(fd, 0, used)) == 0)
+        mapped = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (mapped == MAP_FAILED)
+        fail(error, "write", path);
     if (fd >= 0)
         close(fd);
-    return world != MAP_FAILED;
+    return mapped == MAP_FAILED ? NULL : mapped;
+}
+
+struct warmth *session_make_warmth(const struct session *session)
+{
+    g_autofree char *path = g_strconcat(session->folder, LAYOUT_WARMTH, NULL);
+
+    return map_new_file(path, sizeof(struct warmth), sizeof(struct warmth), NULL);
 }
 
 struct session *session_new(GError **error)
@@ -79,7 +83,10 @@ struct session *session_new(GError **error)
         fail(error, "find gpufault's own libraries in", session_install_folder());
         return NULL;
     }
-    return make_world(session, error) ? g_steal_pointer(&session) : NULL;
+    /* Only a process that has crashed already goes past the first crash. */
+    session->world = map_new_file(session->world_path, sizeof(struct world),
+                                  offsetof(struct world, crashes[1]), error);
+    return session->world ? g_steal_pointer(&session) : NULL;
 }
 
 void session_free(struct session *session)

@@ -61,3 +61,6 @@ struct session_finding {
  * * that owns them. */
 GPtrArray *session_findings(struct session *session, unsigned allowed, const char *program,
                             const char *reader);
+
+/* Makes and maps the file of shims/world/warmth.h, for munmap(). NULL if there is no room. */
+struct warmth *session_make_warmth(const struct session *session);

@@ -190,6 +190,9 @@ static word serve_aside(const struct gate_request *request)
     return serve(request);
 }
 
+/* The preload's. The process may come back from it as a copy, in another world. */
+CORE_EXPORT __attribute__((weak)) void gpufault_before_first_call(void);
+
 word gate_call(const struct front *front, unsigned function, const struct handler *handler,
                const word *words, const void *caller)
 {
@@ -198,6 +201,12 @@ word gate_call(const struct front *front, unsigned function, const struct handle
     const struct gate_request request = {front, handler, words, function, api_function(function),
                                          caller};
 
+    if (request.row.role != API_ROLE_REGISTER && !is_touched) {
+        is_touched = true;
+        crash_catch();
+        if (gpufault_before_first_call && this_world->recording.warmth)
+            gpufault_before_first_call();
+    }
     if (in_progress.is_aside)
         return serve_aside(&request);
     uint64_t earlier = atomic_fetch_add_explicit(&shared->calls, 1, memory_order_relaxed);
@@ -205,10 +214,6 @@ word gate_call(const struct front *front, unsigned function, const struct handle
     /* Importing PyTorch registers 35,000 things, which would drown the trace. */
     if (request.row.role == API_ROLE_REGISTER && !shared->armed)
         return serve(&request);
-    if (request.row.role != API_ROLE_REGISTER && !is_touched) {
-        is_touched = true;
-        crash_catch();
-    }
     in_progress.caller = caller;
     in_progress.arguments = words;
     this_call = function;

@@ -3,6 +3,7 @@
 #pragma once
 
 #define LAYOUT_WORLD "/world"
+#define LAYOUT_WARMTH "/warmth" /* only while a command may pause */
 #define LAYOUT_INSTALL "/lib"
 #define LAYOUT_AUDIT LAYOUT_INSTALL "/libgpufault-audit.so"
 #define LAYOUT_PRELOAD LAYOUT_INSTALL "/libgpufault-preload.so"

@@ -210,6 +210,8 @@ struct world_recording {
     bool stacks;
     /* Whether fault_stack waits for the first rule, as the others only lead up to it. */
     bool stack_of_first_rule;
+    /* Whether the run may pause, or is a copy: see warmth.h. */
+    bool warmth;
 };
 
 struct world {

@@ -9,7 +9,9 @@
 #include <unistd.h>
 
 #include "shims/loader/preload/disguise.h"
+#include "shims/loader/preload/ledger.h"
 #include "shims/loader/preload/lookup.h"
+#include "shims/loader/preload/pause.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/loader/preload/search.h"
 #include "shims/world/bare_call.h"
@@ -36,7 +38,7 @@ enum use {
 struct request {
     word *path, *open_flags, *mode;
     int folder, wanted;
-    bool follows, creates, is_exclusive;
+    bool follows, creates, is_exclusive, appends;
     void *buffer;
     FILE *stream;
 };
@@ -47,6 +49,7 @@ static void read_open_flags(struct request *request, int flags)
 
     request->wanted = flags & O_PATH ? 0 : wanted[flags & O_ACCMODE] | (flags & O_TRUNC ? W_OK : 0);
     request->creates = flags & O_CREAT;
+    request->appends = flags & O_APPEND;
     request->is_exclusive = request->creates && flags & O_EXCL;
     request->follows = !(flags & O_NOFOLLOW) && !request->is_exclusive;
 }
@@ -56,7 +59,8 @@ static int flags_of_mode(const char *mode)
     return (strchr(mode, '+') ? O_RDWR
             : *mode == 'r'    ? O_RDONLY
                               : O_WRONLY) |
-           (*mode == 'r' ? 0 : O_CREAT);
+           (*mode == 'r' ? 0 : O_CREAT) | (*mode == 'a' ? O_APPEND : 0) |
+           (strchr(mode, 'x') ? O_EXCL : 0);
 }
 
 static struct request read_request(enum use use, const char *letters, word *argument)
@@ -149,6 +153,33 @@ static word call(word (*next)(WORDS), long number, const word with[6])
                 : system_call(number, with[0], with[1], with[2], with[3], with[4], with[5]);
 }
 
+/* What a call that has succeeded did to its file. */
+static unsigned uses_of(enum use use, const struct request *request)
+{
+    if (use == USE_MAKE || use == USE_TEMPLATE || request->is_exclusive)
+        return LEDGER_MAKES;
+    if (use >= USE_CHANGE)
+        return use == USE_REMOVE ? LEDGER_REMOVES : LEDGER_WRITES;
+    if (use == USE_LOOK || !(request->wanted & W_OK))
+        return LEDGER_LOOKS;
+    return (request->wanted & R_OK ? LEDGER_LOOKS : 0) |
+           (request->appends ? LEDGER_APPENDS : LEDGER_WRITES);
+}
+
+static void keep_account(enum use use, const struct request *request, const char *path, word result)
+{
+    bool is_stream = request->mode;
+    bool has_failed =
+        is_stream || use == USE_TEMPLATE ? !result || (int)result == -1 : (int)result < 0;
+    bool reads = use == USE_OPEN && request->wanted & R_OK && !has_failed;
+
+    if (path && *path)
+        ledger_enter(path, has_failed ? LEDGER_LOOKS : uses_of(use, request),
+                     !reads      ? -1
+                     : is_stream ? fileno((FILE *)result)
+                                 : (int)result);
+}
+
 __attribute__((noinline)) static word forward(word (*next)(WORDS), long number, enum use use,
                                               const char *letters, const word given[6])
 {
@@ -156,11 +187,17 @@ __attribute__((noinline)) static word forward(word (*next)(WORDS), long number, 
     const char *second = strchr(letters, '>');
     struct request request = read_request(use, letters, argument);
     struct place places[second ? 2 : 1];
+    struct request made = {0};
+    /* Joining the world opens its file. */
+    const char *path = request.path ? (const char *)*request.path : NULL, *made_path = NULL;
+    bool is_followed = path && path != preload_world_path() && pause_warmth();
+
+    if (is_followed)
+        pause_event();
     int error = redirect(use, &request, places);
-
     if (!error && second) {
-        struct request made = read_request(USE_REPLACE, second + 1, argument + (second - letters));
-
+        made = read_request(USE_REPLACE, second + 1, argument + (second - letters));
+        made_path = made.path ? (const char *)*made.path : NULL;
         error = redirect(USE_REPLACE, &made, places + 1);
     }
     if (error) {
@@ -175,6 +212,10 @@ __attribute__((noinline)) static word forward(word (*next)(WORDS), long number, 
     if (use == USE_REMOVE && !second && (int)result < 0 && errno == ENOTEMPTY && preload_joined() &&
         place_is_session(places->name) && stored_discard(preload_joined(), preload_folder()))
         result = call(next, number, argument);
+    if (is_followed) {
+        keep_account(use, &request, path, result);
+        keep_account(USE_REPLACE, &made, made_path, result);
+    }
     bool is_open = !request.path || !*request.path || !*(const char *)*request.path;
     if (use == USE_READ_LINK && result > 0 && request.path)
         return disguise_link(request.folder, (const char *)*request.path, request.buffer, result);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "shims/loader/preload/pause.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/tree/rows.h"
 #include "shims/world/bare_call.h"
@@ -102,9 +103,9 @@ bool place_is_merged(const char *name)
 static char *find_tree(char room[STORED_PATH], bool is_needed)
 {
     struct world *world = preload_joined();
-    int saved = errno, error = stored_tree(world, preload_folder(), room);
 
-    world->files_seen = 1;
+    pause_before_machine();
+    int saved = errno, error = stored_tree(world, preload_folder(), room);
     if (error == EACCES && is_needed)
         world_note(world, WORLD_NOTE_REAL_RUNTIME,
                    "a process that became another user could not read a file of the faked machine");

@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include "shims/loader/preload/fatal.h"
+#include "shims/loader/preload/pause.h"
 #include "shims/loader/preload/preload.h"
+#include "shims/world/bare_call.h"
 
 /* A thread's comes out of its own stack, so that must be large. */
 enum { SPARE_SIZE = 64 << 10, LEAST_STACK = 16 * SPARE_SIZE };
@@ -38,7 +40,7 @@ void spare_stack_for_main(void)
 {
     static char spare[SPARE_SIZE];
 
-    if (is_wanted() && gettid() == getpid())
+    if (is_wanted() && gettid() == BARE(getpid, 0))
         offer(spare);
 }
 
@@ -74,6 +76,7 @@ static size_t stack_size(const pthread_attr_t *attributes)
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                           void *(*routine)(void *), void *argument)
 {
+    pause_before_thread(routine);
     bool gets_spare =
         !fatal_has_sanitizer() && is_wanted() && stack_size(attributes) >= LEAST_STACK;
     struct start *start = gets_spare ? malloc(sizeof *start) : NULL;

@@ -1,6 +1,7 @@
 /* Finds the vendors' tools by name, whatever PATH has become. */
 #include <string.h>
 
+#include "shims/loader/preload/pause.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/world/tools.h"
 
@@ -11,7 +12,7 @@ const char *preload_tool(const char *name, char room[PRELOAD_PATH])
 
     if (!world)
         return name;
-    world->files_seen = 1;
+    pause_before_machine();
     bool is_present = tool_ask(world, tool);
     stpcpy(
         stpcpy(stpcpy(room, preload_folder()), is_present ? LAYOUT_TOOLS "/" : LAYOUT_ABSENT "/"),

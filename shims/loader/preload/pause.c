@@ -1,0 +1,246 @@
+/* Counts a command's events, pauses it, and makes its copies. */
+#include "shims/loader/preload/pause.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "shims/loader/preload/fatal.h"
+#include "shims/loader/preload/ledger.h"
+#include "shims/loader/preload/preload.h"
+#include "shims/world/bare_call.h"
+
+/* These are of this program, and not of one that the process was before an exec. */
+static uint32_t first_getpid;
+static const char *openblas;
+static bool has_own_threads;
+
+static struct warmth *join(void)
+{
+    char path[PRELOAD_PATH];
+
+    stpcpy(stpcpy(path, preload_folder()), LAYOUT_WARMTH);
+    long fd = BARE(openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    long mapped =
+        BARE(mmap, NULL, sizeof(struct warmth), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    BARE(close, fd);
+    return mapped < 0 ? NULL : (struct warmth *)mapped;
+}
+
+struct warmth *pause_warmth(void)
+{
+    static struct warmth *_Atomic warmth;
+    const struct world *world = preload_joined();
+
+    if (!world || !world->recording.warmth)
+        return NULL;
+    if (!warmth)
+        warmth = join();
+    uint32_t state = warmth ? warmth->state : WARMTH_OFF;
+    return state == WARMTH_WATCHING || state == WARMTH_COPIED ? warmth : NULL;
+}
+
+void pause_doubt(struct warmth *warmth, enum warmth_reason reason, uint32_t event, const char *name)
+{
+    if (!atomic_compare_exchange_strong(&warmth->doubt.reason, &(uint32_t){0}, reason))
+        return;
+    warmth->doubt.event = event;
+    memcpy(warmth->doubt.name, name ?: "", strnlen(name ?: "", WARMTH_NAME - 1));
+}
+
+static struct warmth *watching(void)
+{
+    struct warmth *warmth = pause_warmth();
+
+    return warmth && warmth->state == WARMTH_WATCHING ? warmth : NULL;
+}
+
+static bool is_main_thread(struct warmth *warmth)
+{
+    /* No other process has that parent yet. */
+    if (!warmth->command && BARE(getppid, 0) == warmth->parent)
+        warmth->command = (int32_t)BARE(getpid, 0);
+    return BARE(gettid, 0) == warmth->command;
+}
+
+/* Importing NumPy starts OpenBLAS's threads. It stops them like this for each fork(), and starts
+ * them again when it has work. */
+static void park_openblas(void)
+{
+    enum { LINKS_OF_ONE_THREAD = 3, MOST_WAITS = 1000 };
+    void *library = openblas && !has_own_threads ? dlopen(openblas, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    int (*park)(void) = library ? (int (*)(void))dlsym(library, "blas_thread_shutdown_") : NULL;
+    struct stat threads = {0};
+
+    if (!park)
+        return;
+    park();
+    dlclose(library);
+    /* The kernel lists a thread for a moment after it has been joined. */
+    for (int i = 0; i < MOST_WAITS && !BARE(newfstatat, AT_FDCWD, "/proc/self/task", &threads, 0) &&
+                    threads.st_nlink > LINKS_OF_ONE_THREAD;
+         i++)
+        usleep(1000);
+}
+
+static bool has_timer(void)
+{
+    struct itimerval timer;
+
+    for (int which = ITIMER_REAL; which <= ITIMER_PROF; which++)
+        if (getitimer(which, &timer) == 0 && timerisset(&timer.it_value))
+            return true;
+    return false;
+}
+
+static void become_case(struct warmth *warmth)
+{
+    BARE(setpgid, 0, 0);
+    for (unsigned i = 0; i < warmth->offset_count; i++)
+        BARE(lseek, warmth->offsets[i].descriptor, warmth->offsets[i].position, SEEK_SET);
+    for (char **entry = environ; entry && *entry; entry++)
+        for (unsigned i = 0; i < WARMTH_VARIABLES; i++)
+            if (strncmp(*entry, warmth->variables[i], strcspn(warmth->variables[i], "=") + 1) == 0)
+                *entry = warmth->variables[i];
+}
+
+/* Returns in each copy, or in the command itself if the harness wants none.
+ *
+ * Not fork(): its handlers would tell PyTorch that CUDA is lost. Nor _Fork(), which gives the
+ * thread a new id in libc, so that it would no longer own the locks that it holds, such as the
+ * loader's. */
+static void make_copies(struct warmth *warmth)
+{
+    const uint64_t all = UINT64_MAX;
+    uint64_t blocked = 0;
+
+    BARE(rt_sigprocmask, SIG_SETMASK, &all, &blocked, sizeof all);
+    warmth->state = WARMTH_PAUSED;
+    BARE(kill, warmth->parent, WARMTH_SIGNAL);
+    for (uint32_t state; (state = warmth->state) != WARMTH_OFF || warmth->copy;) {
+        if (state != WARMTH_COPYING) {
+            BARE(futex, &warmth->state, FUTEX_WAIT, state, NULL);
+            continue;
+        }
+        warmth->state = WARMTH_COPIED;
+        long copy = BARE(clone, CLONE_PARENT | SIGCHLD);
+        if (!copy) {
+            become_case(warmth);
+            break;
+        }
+        warmth->copy = (int32_t)copy;
+        BARE(kill, warmth->parent, WARMTH_SIGNAL);
+    }
+    BARE(rt_sigprocmask, SIG_SETMASK, &blocked, NULL, sizeof all);
+}
+
+/* The harness looks for the other doubts, in /proc. */
+static void pause_here(struct warmth *warmth)
+{
+    int saved = errno;
+
+    if (!atomic_compare_exchange_strong(&warmth->state, &(uint32_t){WARMTH_WATCHING}, WARMTH_OFF))
+        return;
+    if (!is_main_thread(warmth) && BARE(getpid, 0) == warmth->command)
+        pause_doubt(warmth, WARMTH_THREAD, warmth->first_thread, NULL);
+    else if (!is_main_thread(warmth))
+        pause_doubt(warmth, WARMTH_CHILD, warmth->events, NULL);
+    else if (fatal_has_sanitizer())
+        pause_doubt(warmth, WARMTH_SANITIZER, 0, NULL);
+    else if (has_timer())
+        pause_doubt(warmth, WARMTH_TIMER, 0, NULL);
+    ledger_settle(warmth);
+    if (!warmth->doubt.reason) {
+        park_openblas();
+        make_copies(warmth);
+    }
+    errno = saved;
+}
+
+/* Returns the event's number, or 0 if there was none or it was the pause. */
+static uint32_t count_event(void)
+{
+    struct warmth *warmth = watching();
+
+    if (!warmth || !is_main_thread(warmth))
+        return 0;
+    if (++warmth->events != warmth->pause_at)
+        return warmth->events;
+    pause_here(warmth);
+    return 0;
+}
+
+void pause_event(void)
+{
+    count_event();
+}
+
+void pause_before_thread(const void *routine)
+{
+    struct warmth *warmth = watching();
+    Dl_info module;
+
+    if (!warmth || !is_main_thread(warmth))
+        return;
+    if (dladdr(routine, &module) && strstr(module.dli_fname, "openblas") &&
+        (!openblas || openblas == module.dli_fname)) {
+        openblas = module.dli_fname;
+        return;
+    }
+    uint32_t event = count_event();
+    if (event && !has_own_threads)
+        warmth->first_thread = event;
+    has_own_threads = true;
+}
+
+void pause_before_machine(void)
+{
+    struct warmth *warmth = watching();
+
+    if (warmth && warmth->spans_machines)
+        pause_here(warmth);
+    preload_joined()->files_seen = 1;
+}
+
+/* For the gate. */
+EXPORT void gpufault_before_first_call(void)
+{
+    struct warmth *warmth = watching();
+
+    if (warmth)
+        pause_here(warmth);
+}
+
+/* A program that asks on both sides of the pause would take itself for its own child. */
+EXPORT pid_t getpid(void)
+{
+    struct warmth *warmth = pause_warmth();
+
+    if (warmth && !first_getpid)
+        first_getpid = count_event();
+    pid_t pid = (pid_t)BARE(getpid, 0);
+    if (warmth && first_getpid && warmth->state == WARMTH_COPIED &&
+        BARE(getppid, 0) == warmth->parent)
+        pause_doubt(warmth, WARMTH_PID, first_getpid, NULL);
+    return pid;
+}
+
+/* Some of our tools read the machine and make no call. */
+__attribute__((constructor)) static void notice_tool(void)
+{
+    const char *program = (const char *)getauxval(AT_EXECFN);
+    size_t length = strlen(preload_folder());
+
+    if (program && preload_joined() && strncmp(program, preload_folder(), length) == 0)
+        pause_before_machine();
+}

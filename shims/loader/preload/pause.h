@@ -1,0 +1,17 @@
+/* Pauses a command for its cases to be copied from. shims/world/warmth.h has the idea. All of this
+ * is safe in a signal handler and after vfork(), and leaves errno alone. */
+#pragma once
+
+#include "shims/world/warmth.h"
+
+/* NULL unless this run is on its way to a pause, or is a copy. */
+struct warmth *pause_warmth(void);
+
+/* Only the first doubt is kept. `name` may be NULL. */
+void pause_doubt(struct warmth *warmth, enum warmth_reason reason, uint32_t event,
+                 const char *name);
+
+/* Each of these may return in a copy. */
+void pause_event(void);
+void pause_before_thread(const void *routine);
+void pause_before_machine(void);

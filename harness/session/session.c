@@ -185,8 +185,9 @@ char *session_view(const struct world_machine *machine, const struct world_fault
     g_string_append_printf(view, "%u %s %d %d %s ", machine->platform, machine->arch,
                            world_is_jetson(machine), presence_of_shared_memory(machine),
                            kernel ? kernel->release : "");
-    /* This decides what importing torch does. */
+    /* These decide what importing torch does, and which files the driver's libraries are. */
     g_string_append_c(view, machine->compute ? '+' : '-');
+    g_string_append_c(view, faults->states.stubs ? '+' : '-');
     for (enum api api = 0; api < API_COUNT; api++)
         g_string_append_c(view, '0' + presence_of_library(api, machine, faults));
     for (enum world_missing_kind kind = 0; kind < WORLD_MISSING_KINDS; kind++)

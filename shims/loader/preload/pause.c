@@ -17,6 +17,7 @@
 #include "shims/loader/preload/ledger.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/world/bare_call.h"
+#include "shims/world/tools.h"
 
 /* These are of this program, and not of one that the process was before an exec. */
 static uint32_t first_getpid;
@@ -239,8 +240,7 @@ EXPORT pid_t getpid(void)
 __attribute__((constructor)) static void notice_tool(void)
 {
     const char *program = (const char *)getauxval(AT_EXECFN);
-    size_t length = strlen(preload_folder());
 
-    if (program && preload_joined() && strncmp(program, preload_folder(), length) == 0)
+    if (program && tool_named(program) && preload_joined())
         pause_before_machine();
 }

@@ -125,7 +125,7 @@ unsigned sharing_begin(struct job *job)
     struct world *world = session_world(job->session);
     /* A sweep is planned from fresh runs, and they fill the program's caches. */
     gboolean may_share = job->group->is_command && !job->group->is_cold && !trial->starts_afresh &&
-                         !(trial->records_calls && !trial->swept);
+                         !trial->traces_calls && !(trial->records_calls && !trial->swept);
 
     paused->began_at = g_get_monotonic_time();
     paused->attempt = job->group->start.attempts;

@@ -191,7 +191,7 @@ static word serve_aside(const struct gate_request *request)
 }
 
 /* The preload's. The process may come back from it as a copy, in another world. */
-CORE_EXPORT __attribute__((weak)) void gpufault_before_first_call(void);
+__attribute__((weak, visibility("default"))) void gpufault_before_first_call(void);
 
 word gate_call(const struct front *front, unsigned function, const struct handler *handler,
                const word *words, const void *caller)

@@ -16,6 +16,7 @@
 #include "shims/loader/preload/fatal.h"
 #include "shims/loader/preload/ledger.h"
 #include "shims/loader/preload/preload.h"
+#include "shims/loader/preload/torch.h"
 #include "shims/world/bare_call.h"
 #include "shims/world/tools.h"
 
@@ -124,6 +125,7 @@ static void make_copies(struct warmth *warmth)
 {
     const uint64_t all = UINT64_MAX;
     uint64_t blocked = 0;
+    bool has_copied = false;
 
     BARE(rt_sigprocmask, SIG_SETMASK, &all, &blocked, sizeof all);
     warmth->state = WARMTH_PAUSED;
@@ -133,6 +135,9 @@ static void make_copies(struct warmth *warmth)
             BARE(futex, &warmth->state, FUTEX_WAIT, state, NULL);
             continue;
         }
+        if (!has_copied)
+            torch_shorten_exit();
+        has_copied = true;
         warmth->state = WARMTH_COPIED;
         long copy = BARE(clone, CLONE_PARENT | SIGCHLD);
         if (!copy) {

@@ -1,0 +1,223 @@
+"""The cases of a sweep or a matrix share their command's start, and find what they would afresh."""
+
+import sys
+import textwrap
+
+import pytest
+from scenario_support import reported
+from support import BUILD, CUDA_INCLUDE, run
+
+# A start is shared only if it is slow. Each one adds a line to `starts`.
+START = """\
+import ctypes, os, sys, time
+with open("starts", "a") as log:
+    print(file=log)
+time.sleep(0.1)
+cuda = ctypes.CDLL("libcudart.so.13")
+def select():
+    return cuda.cudaSetDevice(0) == 0
+def crash():
+    ctypes.string_at(0)
+"""
+SWEEP = "sweep", "--gpu", "h100", "--expect-exit", "0"
+
+
+def findings(ran):
+    keys = "outcome", "message", "stack", "fault_stack", "stdout", "reproduce"
+    return ran.status, {case["name"]: [case.get(key) for key in keys] for case in ran.cases}
+
+
+def both(folder, text, command=SWEEP, program=(sys.executable, "-I", "-S", "app.py")):
+    """Returns the default run, and how often it started the program, if --cold found the same."""
+    runs = []
+    for name, flags in (("cold", ["--cold", "--jobs", "1"]), ("warm", ["--jobs", "1"])):
+        for left in folder.glob("*.txt"):
+            left.unlink()
+        (folder / "app.py").write_text(START + textwrap.dedent(text))
+        ran = reported(folder, command[0], *flags, *command[1:], "--", *program)
+        runs.append((ran, len((folder / "starts").read_text())))
+        (folder / "starts").rename(folder / name)
+    (cold, cold_starts), (warm, starts) = runs
+    assert findings(warm) == findings(cold)
+    assert cold_starts >= len(cold.cases) > 3
+    return warm, starts
+
+
+def test_the_cases_of_a_sweep_share_one_start_with_what_it_printed(tmp_path):
+    ran, starts = both(
+        tmp_path,
+        """
+        print("starting", flush=True)
+        sys.stdout.write("buffered ")
+        print([select(), select(), select()])
+        """,
+    )
+    assert len(ran.cases) > 12 and not ran.failures
+    # Two clean runs, the shared start, and the run that confirms a pass.
+    assert starts == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param("select() or crash()", id="at once"),
+        pytest.param("import atexit; select() or atexit.register(crash)", id="at exit"),
+        pytest.param(
+            """
+            class Handle:
+                def __del__(self):
+                    self.is_good or crash()
+            handle = Handle()
+            handle.is_good = select()
+            """,
+            id="in a finalizer",
+        ),
+        pytest.param(
+            """
+            import threading
+            is_good = select()
+            threading.Thread(target=lambda: is_good or crash()).start()
+            """,
+            id="in a later thread",
+        ),
+        pytest.param(
+            """
+            is_good = select()
+            os.wait() if os.fork() else is_good or crash()
+            """,
+            id="in a later child",
+        ),
+    ],
+)
+def test_a_copy_s_crash_is_found_wherever_it_is(tmp_path, text):
+    ran, starts = both(tmp_path, text)
+    assert [case["outcome"] for case in ran.cases].count("crashed") == len(ran.cases) - 1
+    assert starts == 4
+
+
+def test_a_copy_s_hang_is_found(tmp_path):
+    text = "select(); select() or select() or time.sleep(60)"
+    ran, starts = both(tmp_path, text, (*SWEEP, "--timeout", "2", "--filter", "*InvalidDevice*"))
+    assert {"passed", "hung"} == set(ran.outcomes.values())
+
+
+# Each passes afresh, and would not in a plain copy.
+UNLIKE_A_COPY = {
+    "thread": """
+        import queue, threading
+        work = queue.Queue()
+        helper = threading.Thread(target=work.get)
+        helper.start()
+        select()
+        work.put(1)
+        helper.join()
+        """,
+    "calling thread": """
+        import threading
+        threading.Thread(target=select).start()
+        """,
+    "child": """
+        child = os.fork() or (time.sleep(0.05), os._exit(0))
+        select()
+        os.waitpid(child, 0)
+        """,
+    "calling child": "os.wait() if os.fork() else select()",
+    "process id": "mine = os.getpid(); select(); assert os.getpid() == mine",
+    "file that it made": "open('made.txt', 'w').close(); select(); os.remove('made.txt')",
+    "file that it read": """
+        runs = os.path.getsize("runs.txt") if os.path.exists("runs.txt") else 0
+        select()
+        with open("runs.txt", "a") as file:
+            file.write("x")
+        assert os.path.getsize("runs.txt") == runs + 1
+        """,
+    "offset": "own = open(__file__, 'rb', 0); own.read(7); select(); assert own.read(1) == b'c'",
+    "pipe": "out, into = os.pipe(); os.write(into, b'ab'); os.close(into); select()\n"
+    "assert os.read(out, 2) == b'ab'",
+    "shared memory": "import mmap; shared = mmap.mmap(-1, 1); select(); shared[0] += 1\n"
+    "assert shared[0] == 1",
+    "timer": "import signal; signal.alarm(50); select(); assert signal.alarm(0)",
+    "variable": "assert select() == (os.environ['GPUFAULT_FAULT'] == '')",
+}
+
+
+@pytest.mark.parametrize("text", UNLIKE_A_COPY.values(), ids=UNLIKE_A_COPY)
+def test_what_a_copy_would_lack_or_share_changes_no_result(tmp_path, text):
+    (tmp_path / "app.py").write_text(START + textwrap.dedent(text))
+    ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", sys.executable, "-I", "-S", "app.py")
+    assert set(ran.outcomes.values()) == {"passed"} and len(ran.cases) > 3, ran.stdout
+    assert "gave another result" not in ran.stderr
+
+
+def test_a_fault_that_hides_behind_a_stale_variable_is_found(tmp_path):
+    text = "select(); assert 'when=1+' not in os.environ['GPUFAULT_FAULT']"
+    ran, _ = both(tmp_path, text)
+    assert 0 < len(ran.failures) < len(ran.cases) - 1
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (UNLIKE_A_COPY["timer"], "cases start afresh, since the command sets a timer"),
+        (UNLIKE_A_COPY["thread"], "cases share only the work before the command starts a thread"),
+    ],
+    ids=["afresh", "in part"],
+)
+def test_a_note_says_why_a_slow_start_is_not_shared(tmp_path, text, note):
+    slow = textwrap.dedent(text).replace("select()", "time.sleep(0.3); select()")
+    (tmp_path / "app.py").write_text(START + slow)
+    ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", sys.executable, "-I", "-S", "app.py")
+    assert ran.stderr.count(f"gpufault: note: {note}\n") == 1
+
+
+MATRIX = "matrix", "--gpu", "t4,a100,h100,l4,a10,b200,v100"
+MAJOR = "major = ctypes.c_int(); cuda.cudaDeviceGetAttribute(ctypes.byref(major), 75, 0)\n"
+
+
+def test_the_machines_of_a_matrix_share_one_start(tmp_path):
+    ran, starts = both(tmp_path, MAJOR + "sys.exit(major.value == 9)", MATRIX)
+    assert [case["name"].partition("[")[2] for case in ran.failures] == ["h100]"]
+    assert starts == 3
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        "os.popen('nvidia-smi -L').read()",
+        "open(glob.glob('/proc/driver/nvidia/gpus/*/information')[0]).read()",
+    ],
+    ids=["tool", "file"],
+)
+def test_a_look_at_the_machine_before_the_first_call_is_not_shared(tmp_path, look):
+    ran, _ = both(tmp_path, f"import glob; seen = {look}; select(); sys.exit('H100' in seen)", MATRIX)
+    assert [case["name"].partition("[")[2] for case in ran.failures] == ["h100]"]
+
+
+NATIVE = r"""
+#include <cuda_runtime_api.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(void)
+{
+    FILE *log = fopen("starts", "a");
+    char *volatile name = malloc(4);
+
+    fputc('\n', log);
+    fclose(log);
+    usleep(100000);
+    name[cudaSetDevice(0) == cudaErrorInvalidDevice ? 4 : 0] = 0;
+    free(name);
+}
+"""
+
+
+@pytest.mark.parametrize("sanitizer", [[], ["-fsanitize=address"]], ids=["plain", "ASan"])
+def test_a_native_program_is_shared_unless_it_has_a_sanitizer(tmp_path, sanitizer):
+    fakes = BUILD / "lib/gpufault"
+    link = fakes / "libcudart.so.13", f"-Wl,--allow-shlib-undefined,-rpath-link,{fakes}"
+    flags = "-g", *sanitizer, "-isystem", CUDA_INCLUDE, "-o", tmp_path / "app"
+    run("gcc", *flags, "-xc", "-", "-xnone", *link, input=NATIVE, status=0)
+    ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", "./app")
+    starts = len((tmp_path / "starts").read_text())
+    assert (starts > len(ran.cases), len(ran.failures)) == ((True, 2) if sanitizer else (False, 0))

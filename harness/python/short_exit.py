@@ -18,10 +18,12 @@ import itertools
 import os
 import sys
 import types
+import weakref
 from collections.abc import Callable
 from typing import Any
 
 PACKAGES = "torch", "torchgen", "numpy"
+STANDING = {*PACKAGES, *getattr(sys, "stdlib_module_names", ())}
 STANDARD = os.path.dirname(os.path.realpath(os.__file__))
 # Native types whose objects hold only code or values. One that is missing here costs only time.
 INERT = (
@@ -64,7 +66,9 @@ def is_pythons(file: str) -> bool:
 
 
 def may_run_code(kind: type) -> bool:
-    if any("__del__" in vars(base) for base in kind.__mro__) or kind.__name__ == "PyCapsule":
+    if any("__del__" in vars(base) for base in kind.__mro__):
+        return True
+    if issubclass(kind, weakref.ref) or kind.__name__ == "PyCapsule":
         return True
     if kind.__name__ in INERT_OF_TORCH and str(kind.__module__).startswith("torch"):
         return False
@@ -75,6 +79,11 @@ def may_run_code(kind: type) -> bool:
 
 
 def is_spent(thing: Any) -> bool:
+    if issubclass(type(thing), weakref.ref):
+        callback = vars(weakref.ref)["__callback__"].__get__(thing)
+        if type(callback) is types.FunctionType:
+            return str(callback.__module__).partition(".")[0] in STANDING
+        return type(callback).__name__ in ("NoneType", "builtin_function_or_method", "DictRemover")
     if type(thing) is types.GeneratorType:
         return thing.gi_frame is None
     if type(thing) in FILES:  # Python flushes the standard streams itself.
@@ -173,7 +182,6 @@ def watch_exit(given: set[tuple[int, int]], standing: set[str]) -> None:
             is_short = not frozen_hold_finalizer(given)
         except Exception:
             is_short = False
-        if os.environ.get("DBG"): print("short", is_short, file=sys.stderr)
         if is_short:
             c.Py_IncRef(ctypes.py_object([sys.modules.pop(name, None) for name in standing]))
         else:
@@ -207,7 +215,7 @@ def freeze() -> None:
         if not issubclass(type(module), types.ModuleType):
             continue
         path = str(namespace(module).get("__file__"))
-        if name.partition(".")[0] in (*PACKAGES, *sys.stdlib_module_names) and (
+        if name.partition(".")[0] in STANDING and (
             "-packages/" in path or path == "None" or is_standard(os.path.realpath(path))
         ):
             standing[name] = module

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 #include "harness/judge/mask.h"
-#include "harness/process/inspect.h"
+#include "harness/runner/inspect.h"
 #include "harness/process/protocol.h"
 #include "harness/runner/job.h"
 #include "shims/world/fingerprint.h"
@@ -180,9 +180,9 @@ static char *summarise(struct job *job, const char *command)
     const struct result *result = &trial->result;
     gboolean has_passed = result->outcome == OUTCOME_PASSED;
     g_autofree char *text = g_strdup_printf(
-        "%s\n%d %s %s %" G_GUINT64_FORMAT "\n%s", command, result->outcome, trial->ending ?: "",
-        result->cause ?: "", has_passed ? (guint64)session_world(job->session)->call_count : 0,
-        (has_passed ? result->out : result->message) ?: "");
+        "%s\n%d %s %" G_GUINT64_FORMAT "\n%s", command, result->outcome, trial->ending ?: "",
+        has_passed ? (guint64)session_world(job->session)->call_count : 0,
+        (has_passed ? result->out : result->cause ?: result->message) ?: "");
 
     sharing->mask = sharing->mask ?: mask_new(NULL, NULL);
     g_autofree char *masked = mask_apply(sharing->mask, text);

@@ -66,6 +66,10 @@ struct warmth {
     bool spans_machines;
     uint32_t pause_at; /* an event, or 0 */
     uint32_t events, first_thread;
+    /* The first getpid() whose answer may have been kept, and the first of Python's own, whose
+     * answer is an object of the type at this address. */
+    uint32_t kept_pid, python_pid;
+    uint64_t python_int;
 
     struct warmth_doubt {
         _Atomic uint32_t reason;

@@ -33,7 +33,10 @@ LAYERS = {
         *("harness/input", "harness/scenario", "harness/session"),
         *("reports", "shims/world/tools.h"),
     ],
-    "harness/worker": ["harness/process", "shims/gate/crash.h", "shims/model/runtime.h"],
+    "harness/worker": [
+        *("harness/process", "shims/gate/crash.h", "shims/model/runtime.h"),
+        *("shims/world/bare_call.h", "shims/world/layout.h", "shims/world/warmth.h"),
+    ],
     "harness/judge": [
         *("harness/scenario", "harness/session", "harness/process"),
         *("reports", "shims/world"),

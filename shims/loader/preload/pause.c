@@ -20,8 +20,10 @@
 #include "shims/world/bare_call.h"
 #include "shims/world/tools.h"
 
+extern EXPORT __attribute__((weak)) const char PyLong_Type[];
+
 /* These are of this program, and not of one that the process was before an exec. */
-static uint32_t first_getpid;
+static bool asked_pid;
 static const char *openblas;
 static bool has_own_threads;
 
@@ -227,18 +229,38 @@ EXPORT void gpufault_before_first_call(void)
         pause_here(warmth);
 }
 
-/* A program that asks on both sides of the pause would take itself for its own child. */
+static bool is_in_python(const void *code)
+{
+    Dl_info caller, interpreter;
+
+    return PyLong_Type && dladdr(code, &caller) && dladdr(PyLong_Type, &interpreter) &&
+           caller.dli_fbase == interpreter.dli_fbase;
+}
+
+static void count_getpid(struct warmth *warmth, const void *caller)
+{
+    uint32_t *first = is_in_python(caller) ? &warmth->python_pid : &warmth->kept_pid;
+
+    if (!asked_pid)
+        warmth->kept_pid = warmth->python_pid = 0;
+    asked_pid = true;
+    warmth->python_int = (uintptr_t)PyLong_Type;
+    uint32_t event = *first ? 0 : count_event();
+    if (event)
+        *first = event;
+}
+
+/* A program that keeps its id and asks again would take a copy for its own child. */
 EXPORT pid_t getpid(void)
 {
     struct warmth *warmth = pause_warmth();
 
-    if (warmth && !first_getpid)
-        first_getpid = count_event();
-    pid_t pid = (pid_t)BARE(getpid, 0);
-    if (warmth && first_getpid && warmth->state == WARMTH_COPIED &&
+    if (warmth && warmth->state == WARMTH_WATCHING && is_main_thread(warmth))
+        count_getpid(warmth, __builtin_return_address(0));
+    if (warmth && asked_pid && warmth->kept_pid && warmth->state == WARMTH_COPIED &&
         BARE(getppid, 0) == warmth->parent)
-        pause_doubt(warmth, WARMTH_PID, first_getpid, NULL);
-    return pid;
+        pause_doubt(warmth, WARMTH_PID, warmth->kept_pid, NULL);
+    return (pid_t)BARE(getpid, 0);
 }
 
 /* Some of our tools read the machine and make no call. */

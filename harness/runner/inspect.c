@@ -1,8 +1,9 @@
 /* Decides whether a paused command can be copied. */
-#include "harness/process/inspect.h"
+#include "harness/runner/inspect.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "harness/process/tree.h"
 #include "shims/world/layout.h"
@@ -112,6 +113,45 @@ static gboolean shares_memory(int pid)
     return FALSE;
 }
 
+/* An int is its count of references, its type, its size and its digits. In a freed one, a pointer
+ * has replaced the count. */
+static gboolean holds_int(const guint64 *words, size_t count, guint64 type, guint32 value)
+{
+    for (size_t i = 1; i + 2 < count; i++)
+        if (words[i] == type && (guint32)words[i + 2] == value && words[i - 1] <= G_MAXUINT32)
+            return TRUE;
+    return FALSE;
+}
+
+/* Many packages ask for the id as they are imported, and few keep it. TRUE if in doubt. */
+static gboolean python_keeps_pid(const struct warmth *warmth)
+{
+    enum { WORDS = 1 << 17, OVERLAP = 4 * sizeof(guint64), LARGEST_HEAP = 1 << 30 };
+    g_autofree char *path = g_strdup_printf("/proc/%d/mem", warmth->command);
+    g_autofree char *maps = read_entry(warmth->command, "maps");
+    g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
+    g_autofree guint64 *words = g_new(guint64, WORDS);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    gboolean keeps = fd < 0;
+
+    for (char **line = lines; *line && !keeps; line++) {
+        if (!g_pattern_match_simple("*-* rw-p * 00:00 0*", *line))
+            continue;
+        gint64 at = number_after(*line, "", 16), end = number_after(*line, "-", 16);
+
+        for (keeps = end - at > LARGEST_HEAP; at + OVERLAP < end && !keeps;) {
+            ssize_t size = pread(fd, words, MIN(WORDS * sizeof *words, (size_t)(end - at)), at);
+
+            keeps = size <= OVERLAP ||
+                    holds_int(words, size / sizeof *words, warmth->python_int, warmth->command);
+            at += size - OVERLAP;
+        }
+    }
+    if (fd >= 0)
+        close(fd);
+    return keeps;
+}
+
 static gboolean names_variable(int pid, const char *entry)
 {
     g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, entry);
@@ -131,7 +171,7 @@ static char *describe(enum warmth_reason reason, const char *file)
     case WARMTH_CHILD:
         return g_strdup("starts another process");
     case WARMTH_PID:
-        return g_strdup("asks for its process id, which it does again later");
+        return g_strdup("keeps its process id, for which it later asks again");
     case WARMTH_FILE:
         return g_strdup_printf("uses the file %s, which it also changes", name);
     case WARMTH_MANY_FILES:
@@ -172,5 +212,8 @@ char *inspect_paused(struct warmth *warmth, guint32 *event)
         return describe(WARMTH_VARIABLE, "");
     if (shares_memory(warmth->command))
         return g_strdup("maps shared memory");
+    if (warmth->python_pid && warmth->python_pid < (warmth->kept_pid ?: G_MAXUINT32) &&
+        python_keeps_pid(warmth))
+        warmth->kept_pid = warmth->python_pid;
     return inspect_descriptors(warmth, event);
 }

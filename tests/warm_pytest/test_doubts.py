@@ -49,6 +49,11 @@ DOUBTS = {
         "name = os.environ.get('GPUFAULT_GPU')",
         "assert name == gpufault.gpu",
     ),
+    "uses GPUFAULT_GPU": (
+        "import contextlib, gpufault\n"
+        "with contextlib.suppress(gpufault.GpufaultError): machine = gpufault.Machine()",
+        "assert machine.gpu == gpufault.gpu",
+    ),
     "sets a timer": ("signal.alarm(600)", "assert signal.alarm(0)"),
     "handles SIGCHLD": (
         "signal.signal(signal.SIGCHLD, lambda *_: None)",

@@ -21,7 +21,7 @@ class Machine:
     def __init__(self) -> None:
         # A copy, since tests patch the environment and the command finds the machine through it.
         self._environment = dict(os.environ)
-        if "GPUFAULT_GPU" not in self._environment:
+        if "GPUFAULT_GPU" not in os.environ:  # Not the copy: a shared start is watched for this.
             raise GpufaultError(
                 "the gpufault fixture needs a machine: mark the test with "
                 '@pytest.mark.gpufault("thor"), or start pytest under `gpufault run`'

@@ -10,6 +10,10 @@
 #include "harness/explain/regression.h"
 #include "harness/explain/versus.h"
 
+/* How often a verdict is run again. A program that fails every other time then gets a wrong one
+ * about once in sixty inquiries. */
+enum { CONFIRMATIONS = 3 };
+
 static void foretell(const struct inquiry *inquiry, const struct runs *runs, unsigned more,
                      const char *what)
 {
@@ -66,8 +70,11 @@ static const struct run *confirm(const struct inquiry *inquiry, const struct sea
                     search_isolated(search, causes, causes->pdata[i], RUN_AGAIN)))
             return NULL;
     }
-    const struct run *afresh = runs_on(search->runs, &mixed, RUN_AGAIN);
-    return agrees(inquiry, search->runs, &search->behaviour, first, afresh) ? afresh : NULL;
+    for (unsigned i = 0; i < CONFIRMATIONS; i++)
+        if (!agrees(inquiry, search->runs, &search->behaviour, first,
+                    runs_on(search->runs, &mixed, RUN_AGAIN)))
+            return NULL;
+    return first;
 }
 
 static void print_details(const struct inquiry *inquiry, const struct search *search,
@@ -170,7 +177,8 @@ static void warn_of_rules(const struct inquiry *inquiry, const struct run *a)
 /* Returns the scenario if there is a cause. */
 static char *inquire(const struct inquiry *inquiry, struct runs *runs, struct arena *arena)
 {
-    foretell(inquiry, runs, 1 + versus_estimate(inquiry), "finding a machine to compare with");
+    foretell(inquiry, runs, 1 + versus_estimate(inquiry) + 2 * CONFIRMATIONS,
+             inquiry->versus ? "comparing the two machines" : "finding a machine to compare with");
     const struct run *a = runs_on(runs, &inquiry->a, RUN_ONCE);
     const struct run *b = a ? versus_choose(inquiry, runs, a, arena) : NULL;
 
@@ -189,11 +197,13 @@ static char *inquire(const struct inquiry *inquiry, struct runs *runs, struct ar
 
     g_autoptr(Pairing) pairing = pairing_new(&a->recipe, &b->recipe, arena);
     struct search search = {runs, pairing, a, b, behaviour_of(a, b, runs_all(runs))};
-    if (behaviour_matches(&search.behaviour, b)) {
-        print_alike(&search);
-        return NULL;
-    }
-    return find_cause(inquiry, &search);
+    if (!behaviour_matches(&search.behaviour, b))
+        return find_cause(inquiry, &search);
+    for (unsigned i = 1; i < CONFIRMATIONS; i++)
+        if (!repeats(inquiry, runs, a, b) || !repeats(inquiry, runs, b, a))
+            return NULL;
+    print_alike(&search);
+    return NULL;
 }
 
 gboolean explain(const struct inquiry *inquiry, GError **error)

@@ -91,7 +91,7 @@ static GPtrArray *shrink(const struct search *search, trier *try, const GPtrArra
 
 unsigned search_estimate(const struct search *search, unsigned causes)
 {
-    enum { FIRST_TRIES = 4, CHECKS_OF_EACH = 4 };
+    enum { FIRST_TRIES = 6, CHECKS_OF_EACH = 4 };
     unsigned count = search->pairing->differences->len;
 
     return FIRST_TRIES + MIN(causes, count) * (g_bit_storage(count) + CHECKS_OF_EACH);

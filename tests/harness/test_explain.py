@@ -171,10 +171,10 @@ def test_a_number_beside_the_name_is_explained_if_nothing_else_differs():
 def test_machines_that_behave_alike_are_said_to(flags, script, verdict):
     done = explain(flags, "sh", "-c", script, status=1)
     assert (lines(done, "alike"), lines(done, "cause")) == ([f"the command {verdict}"], [])
-    assert lines(done, "runs") == ["4"]
+    assert lines(done, "runs") == ["8"]
 
 
-@pytest.mark.parametrize("failing", ["1", "1|4", "1|3|5", "1|3|6", "1|3|7|9"])
+@pytest.mark.parametrize("failing", ["1", "1|4", "8", "1|3|5", "1|3|6", "1|3|5|7|8"])
 def test_a_program_that_fails_by_chance_gets_no_cause(tmp_path, failing):
     script = f"echo >>runs; case $(wc -l <runs) in {failing}) exit 1;; esac"
     done = explain(THOR, "sh", "-c", script, status=1, cwd=tmp_path)

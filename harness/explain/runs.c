@@ -33,6 +33,7 @@ static gboolean prepare(void *data, struct ticket ticket, struct trial *trial, G
     (void)error;
     trial->made = g_steal_pointer(&runs->made);
     trial->is_command = trial->keeps_details = TRUE;
+    trial->starts_afresh = runs->manner != RUN_ONCE;
     /* Tracing slows a program of very many calls, and only the first are kept. */
     trial->traces_calls = runs->manner == RUN_AGAIN && !runs->has_long_trace;
     return TRUE;

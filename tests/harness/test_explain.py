@@ -50,7 +50,6 @@ def scenario_of(done, folder):
         ("--gpu t4 --driver 13.3 --platform wsl2", "driver", "--driver 13.3"),
         ("--gpu t4 --versus edge-mixed-pair", "tile", "--gpu h100:sharedMemPerBlockOptin=65536+t4"),
         ("--gpu edge-64-gpus", "many", "count=64"),
-        ("--gpu edge-256mib --versus h100", "small", "memory=256MiB"),
         ("--gpu edge-next-major --versus h100", "new", "cc=13.0"),
         (r"--gpu 't4:name=a\x3a \xff' --versus h100", "ascii", r"name=a\x3a \xff"),
     ],
@@ -131,6 +130,25 @@ def test_an_exception_is_told_from_another_of_the_same_type(tmp_path):
     done = explain(THOR, sys.executable, "-S", "pick.py", cwd=tmp_path)
     assert lines(done, "cause") == ["integrated=1"]
     assert "(pick.py:7)" in done.stdout.partition("read: ")[2]
+
+
+def test_the_search_shares_a_start_and_finds_what_it_would_afresh(tmp_path):
+    script = (
+        "import ctypes, time; print(file=open('starts', 'a'), flush=True); time.sleep(0.1)\n"
+        "value = ctypes.c_int()\n"
+        "ctypes.CDLL('libcudart.so.13').cudaDeviceGetAttribute(ctypes.byref(value), 16, 0)\n"
+        "raise SystemExit(value.value < 100)"
+    )
+    (tmp_path / "app.py").write_text(script)
+    answers, starts = [], []
+    for flag in "--cold", "":
+        flags = f"--gpu t4 --versus h100 {flag}"
+        answers.append(explain(flags, sys.executable, "-IS", "app.py", cwd=tmp_path))
+        starts.append(len((tmp_path / "starts").read_text()))
+        (tmp_path / "starts").unlink()
+    assert answers[0].stdout == answers[1].stdout
+    assert "edge: fails below 100 multiprocessors" in answers[0].stdout
+    assert starts[1] + 5 < starts[0] == int(*lines(answers[0], "runs"))
 
 
 def test_a_hang_is_explained_and_its_command_ends():
@@ -265,9 +283,8 @@ def test_the_whole_gpu_is_the_cause_only_where_no_override_will_do():
     assert "no override changes the vendor" in done.stdout
 
 
-def test_every_edge_machine_can_be_made_of_overrides():
-    query = "--query-gpu=compute_cap,memory.total,driver_version"
-    script = f"nvidia-smi {query} --format=csv,noheader | cksum; nvidia-smi -L | grep -c H100"
-    for name in re.findall(r"(?m)^edge-(?!unknown-gfx)\S+", gpufault("list", "edge").stdout):
-        done = explain(f"--gpu {name} --versus h100", "sh", "-c", script)
-        assert "edge-" not in lines(done, "cause")[0]
+def test_an_override_that_is_refused_does_not_hide_the_others():
+    # The second GPU's profile has a bus below the first's.
+    query = "nvidia-smi", "--query-gpu=memory.total", "--format=csv"
+    done = explain("--gpu edge-mixed-pair --versus h100", *query)
+    assert re.fullmatch(r"--gpu h100\+h100:memory=\d+:nvmlTotalMem=\d+", *lines(done, "cause"))

@@ -42,7 +42,7 @@ static int crash(void)
 {
     int *volatile table = gpu.major >= 10 && gpu.multiProcessorCount < 32 ? NULL : &count;
 
-    return *table < 0;
+    return *table < 0; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
 static void *ask_again(void *properties)

@@ -9,6 +9,9 @@ inputs:
   report:
     description: The folder for results.json, junit.xml and index.html.
     default: gpufault-report
+  baseline:
+    description: The folder of an earlier report, whose findings do not fail the step.
+    default: ""
   shard:
     description: Run only shard I/N of the cases.
     default: ""
@@ -33,6 +36,7 @@ runs:
       env:
         INPUT_SCENARIOS: ${{ inputs.scenarios }}
         INPUT_REPORT: ${{ inputs.report }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_COVERAGE_PYTHON: ${{ inputs.coverage-python }}

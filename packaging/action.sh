@@ -16,6 +16,7 @@ fi
 mapfile -t scenarios < <(sed 's/^[[:space:]]*//; s/[[:space:]]*$//; /^$/d' <<<"$INPUT_SCENARIOS")
 ((${#scenarios[@]})) || exit 0
 exec "$folder/bin/gpufault" test ${INPUT_REPORT:+"--report=$INPUT_REPORT"} \
+    ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
     ${INPUT_SHARD:+"--shard=$INPUT_SHARD"} ${INPUT_COVERAGE:+"--coverage=$INPUT_COVERAGE"} \
     ${INPUT_COVERAGE_PYTHON:+"--coverage-python=$INPUT_COVERAGE_PYTHON"} \
     ${INPUT_FAIL_UNDER:+"--fail-under=$INPUT_FAIL_UNDER"} \

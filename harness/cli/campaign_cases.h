@@ -10,7 +10,7 @@ struct campaign {
     struct runner *runner;
     guint8 *is_selected; /* by index */
     GHashTable *sweeps;  /* campaign_sweep.c's, by index */
-    unsigned sweeps_before_pairs;
+    unsigned sweeps_before_pairs, pairs_queued;
     gboolean matched_any, has_no_sweep;
 };
 

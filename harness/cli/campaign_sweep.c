@@ -181,13 +181,17 @@ static void queue_pairs(struct campaign *campaign, unsigned index, const struct 
                     "no fault leads to a GPU call that the clean run lacks, so there are no pairs");
     report_expect_more(campaign->report, --campaign->sweeps_before_pairs);
 
+    unsigned earlier = campaign->pairs_queued;
     unsigned queued = queue_rules(campaign, index, last->made, rules);
-    if (queued <= MANY_PAIRS)
+    campaign->pairs_queued += queued;
+    if (campaign->pairs_queued <= MANY_PAIRS || (earlier > MANY_PAIRS && queued <= MANY_PAIRS))
         return;
+    g_autofree char *total =
+        earlier ? g_strdup_printf(", and %u with those before it", campaign->pairs_queued) : NULL;
     report_clear_progress(campaign->report);
-    cli_warning("the second level of %s takes %u runs, which is more than %d; --functions, "
+    cli_warning("the second level of %s takes %u runs%s, which is more than %d; --functions, "
                 "--per-site and --shard make it fewer",
-                last->made->name, queued, MANY_PAIRS);
+                last->made->name, queued, total ?: "", MANY_PAIRS);
 }
 
 void campaign_sweep_conclude(struct campaign *campaign, struct ticket ticket, struct trial *trial)

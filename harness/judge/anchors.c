@@ -53,32 +53,45 @@ static void add_step(struct trial *trial)
     add(trial, ANCHOR_STEP, trial_printf(trial, "%u %s", twins, gist));
 }
 
-static void add_site(struct trial *trial, struct symbols *symbols, const char *kind,
-                     const char *site)
+/* NULL unless its source can be read. */
+static char *code_at(struct symbols *symbols, const char *site)
 {
-    const char *path = site ? symbols_source(symbols, site) : NULL;
+    const char *number = site ? strrchr(site, ':') : NULL;
+    const char *path = number ? symbols_source(symbols, site) : NULL;
     FILE *file = path && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
     char *line = NULL;
     size_t capacity = 0;
 
     if (!file)
-        return;
-    unsigned long left = strtoul(strrchr(site, ':') + 1, NULL, 10);
+        return NULL;
+    unsigned long left = strtoul(number + 1, NULL, 10);
     while (left && getline(&line, &capacity, file) > 0)
         left--;
-    if (line && !left) {
-        g_autofree char *code = code_of(line);
-
-        add(trial, kind, code);
-    }
+    char *code = line && !left ? code_of(line) : NULL;
     free(line);
     fclose(file);
+    return code;
 }
 
 void anchors_add(struct trial *trial, struct symbols *symbols, const char *crash_site,
                  const char *call_site)
 {
+    g_autofree char *crash = code_at(symbols, crash_site), *call = code_at(symbols, call_site);
+
     add_step(trial);
-    add_site(trial, symbols, ANCHOR_CRASH, crash_site);
-    add_site(trial, symbols, ANCHOR_CALL, call_site);
+    if (crash)
+        add(trial, ANCHOR_CRASH, crash);
+    if (call)
+        add(trial, ANCHOR_CALL, call);
+}
+
+void anchors_add_later(struct trial *trial, struct symbols *symbols, const struct crash *crash)
+{
+    const char *site = crash->site ?: crash->program;
+    g_autofree char *code = code_at(symbols, crash->site);
+    /* The function, or the file where a sanitizer gave only a line. */
+    int name = (int)((g_strrstr(site, " (") ?: site + strcspn(site, ":")) - site);
+
+    add(trial, ANCHOR_LATER,
+        trial_printf(trial, "%s\n%.*s\n%s", crash->what, name, site, code ?: ""));
 }

@@ -3,6 +3,7 @@
 
 #include <sys/wait.h>
 
+#include "harness/judge/anchors.h"
 #include "harness/judge/judge.h"
 
 enum { MOST_WARNINGS = 8 };
@@ -93,6 +94,7 @@ const char *blame_crashes(struct trial *trial, const struct world *world, struct
         return NULL;
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) counts_by_identity = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) blamed = g_hash_table_new(g_str_hash, g_str_equal);
     for (unsigned i = 0; i < crashes->len; i++) {
         const struct crash *crash = crashes->pdata[i];
         gboolean is_judged = crash->is_own && crash->state == WORLD_CRASH_DIED;
@@ -104,10 +106,12 @@ const char *blame_crashes(struct trial *trial, const struct world *world, struct
         if (is_judged ? outcome != OUTCOME_CRASHED
                       : !counts(trial, crash) || is_known || is_expected(trial, crash))
             continue;
-        if ((crash->is_own || trial->swept) && outcome <= OUTCOME_CRASHED)
-            shown = shown ?: crash;
-        else
+        if (!(crash->is_own || trial->swept) || outcome > OUTCOME_CRASHED)
             warn(trial, crash, said);
+        else if (g_hash_table_add(blamed, crash->identity) && shown)
+            anchors_add_later(trial, symbols, crash);
+        else
+            shown = shown ?: crash;
     }
     if (crashes_lost(world))
         trial_append(trial, &trial->result.warnings, crashes_lost(world));

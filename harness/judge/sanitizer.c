@@ -36,6 +36,16 @@ static gboolean is_runtime(const char *frame)
         frame, G_REGEX_RAW, 0);
 }
 
+/* `pattern` finds the frame's file in `text`. */
+static void note_source(struct symbols *symbols, const char *frame, const char *pattern,
+                        const char *text, const char *folder)
+{
+    g_autofree char *file = frame ? extract(pattern, text, "\\1") : NULL;
+
+    if (file)
+        symbols_note_source(symbols, frame, file, folder);
+}
+
 /* "#0 0x55 in main /src/app.c:13:5", from TSan "#0 main /src/app.c:13 (app+0x11)", and without a
  * symboliser "#0 0x55  (/src/app+0x11)". */
 static char *read_frame(struct symbols *symbols, const char *line, const char *folder)
@@ -46,6 +56,7 @@ static char *read_frame(struct symbols *symbols, const char *line, const char *f
     g_autofree char *place = frame ? NULL : extract("\\((/.*)\\+0x(\\w+)\\)", line, "\\2 \\1");
     g_autofree char *culprit = NULL;
 
+    note_source(symbols, frame, " (/.+?|\\S+?):[1-9]\\d*(?::\\d+)?(?: \\(|$)", line, folder);
     if (!place)
         return frame ?: extract("#\\d+ (\\S+) .*(\\(\\S+\\+0x\\w+\\))", line, "\\1 \\2");
     /* It has already stepped back into the call. */
@@ -84,6 +95,8 @@ char *sanitizer_stack(struct symbols *symbols, const char *report, const GArray 
     char *place = stack->len ? NULL
                              : extract("([^/\\e]*?)(:\\d+)?(:\\d+)?:" COLOUR " runtime error",
                                        report, "\\1\\2");
+    note_source(symbols, place, "(?m)^" COLOUR "(.+?):\\d+(?::\\d+)?:" COLOUR " runtime error",
+                report, folder);
     if (place)
         g_ptr_array_add(stack, place);
     python_frames_add_lines(python, stack);

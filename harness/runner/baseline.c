@@ -12,7 +12,7 @@ struct entry {
     struct setting setting;
     char *label;
     unsigned cases;
-    GHashTable *lines; /* of their output */
+    GHashTable *lines; /* their symptoms */
     gboolean is_found;
 
     /* Of this run's failures that agree with no earlier entry. */
@@ -57,12 +57,6 @@ void baseline_free(struct baseline *baseline)
 static gboolean can_be_known(enum outcome outcome)
 {
     return outcome_is_bad(outcome) && outcome != OUTCOME_ERROR;
-}
-
-/* An exit status or a wrong answer has many causes, which only the output tells apart. */
-static gboolean needs_output(const struct result *result, enum outcome outcome)
-{
-    return outcome == OUTCOME_FAILED || (outcome == OUTCOME_CRASHED && !*result->stack);
 }
 
 static struct setting setting_of(const struct baseline *baseline, const struct result *result,
@@ -116,8 +110,7 @@ static void add_failure(struct baseline *baseline, const struct result *result,
         g_ptr_array_add(alike, entry);
     }
     entry->cases++;
-    if (needs_output(result, outcome))
-        likeness_add_lines(baseline->likener, result, FALSE, entry->lines);
+    likeness_add_symptoms(baseline->likener, result, outcome, FALSE, entry->lines);
 }
 
 struct baseline *baseline_open(const char *folder, const struct baseline_subject *subject,
@@ -179,8 +172,8 @@ void baseline_judge(struct baseline *baseline, struct results *results, struct r
     gboolean counts_cases = FALSE;
     unsigned places = 0, cases = 0;
 
-    if (alike && needs_output(result, result->outcome))
-        likeness_add_lines(baseline->likener, result, TRUE, complaints);
+    if (alike)
+        likeness_add_symptoms(baseline->likener, result, result->outcome, TRUE, complaints);
     for (unsigned i = 0; alike && i < alike->len; i++) {
         struct entry *entry = alike->pdata[i];
 

@@ -15,6 +15,7 @@ enum pattern {
     PYTHON_FRAME,
     SYSTEM_FRAME,
     TRACEBACK_FRAME,
+    EXCEPTION_CAUSE,
     INSTALLED,
     COMPLAINT,
     TOTALS,
@@ -23,8 +24,8 @@ enum pattern {
 
 static const char *const patterns[PATTERN_COUNT] = {
     [FOLDERS] = "(?<![\\w.)/])/(?:[^/\\s'\":,]++/)++",
-    [LINES] = "(?<=\\w)\\.[a-zA-Z]\\w{0,4}\\K(?::\\d+)+|\\bline \\K\\d+|\\+0x[\\da-f]+|"
-              "did not end within \\K.*",
+    [LINES] = ("(?<=\\w)\\.[a-zA-Z]\\w{0,4}\\K(?::\\d+)+|\\bline \\K\\d+|\\+0x[\\da-f]+|"
+               "did not end within \\K.*"),
     /* In an output any number may be a line's, but for an error's own. */
     [NUMBERS] = "(?i:error|errno|code|status)[ :=(]{1,3}-?\\d+(*SKIP)(*FAIL)|\\b\\d\\w*|[-=_ ]{2,}",
     [SWEPT_RULE] = "^\\w+:error=\\w+:when=\\d+\\+?$",
@@ -34,9 +35,10 @@ static const char *const patterns[PATTERN_COUNT] = {
     [PYTHON_FRAME] = "^\\(Python\\)$|^\\.\\.\\.$|(?:\\.(?:py\\w?|px\\w|ya?ml)|>):\\d+\\)$",
     /* These depend on the processor, and on whether libc has its debug information. */
     [SYSTEM_FRAME] =
-        "^(?:__|_dl_|(?:raise|abort|gsignal|pthread_kill) )|\\(malloc\\.c:|\\.S:\\d+\\)|"
-        "\\((?:lib(?:c|pthread|stdc\\+\\+|gcc_s|[atl]san|ubsan)\\.so|libgpufault)",
+        ("^(?:__|_dl_|(?:raise|abort|gsignal|pthread_kill) )|\\(malloc\\.c:|\\.S:\\d+\\)|"
+         "\\((?:lib(?:c|pthread|stdc\\+\\+|gcc_s|[atl]san|ubsan)\\.so|libgpufault)"),
     [TRACEBACK_FRAME] = "  File \"(.*)\", line \\d+, in (.*)",
+    [EXCEPTION_CAUSE] = "^([^\\s:]+) in (\\S+ \\(.*):\\d+\\)$",
     [INSTALLED] = "^<frozen |-packages/|/lib(?:64)?/python3|/gpufault/python/",
     [COMPLAINT] = "(?i)error|fail|exception|assert|fatal|abort|panic",
     [TOTALS] = "^=* ?\\d+ (?:failed|passed)\\b.* in \\S",
@@ -191,7 +193,7 @@ static gboolean add_frames(struct likener *likener, const char *stack, GString *
             g_regex_match(likener->regexes[FRAME], *frame, 0, &match)
                 ? g_match_info_expand_references(
                       match, is_python || **frame == '?' ? "\\1 \\2" : "\\1", NULL)
-                : g_strdup(*frame);
+                : without(likener, LINES, *frame);
         g_string_append_printf(all, "%s\n", name);
         g_string_append(key, is_innermost && !is_python ? name : "");
         has_python |= is_python;
@@ -202,10 +204,33 @@ static gboolean add_frames(struct likener *likener, const char *stack, GString *
     return has_python;
 }
 
+/* The output has these too, but only if it was not cut after the traceback. */
+static void add_exception(struct likener *likener, const struct result *result,
+                          struct likeness *likeness)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!g_regex_match(likener->regexes[EXCEPTION_CAUSE], result->cause, 0, &match))
+        return;
+    likeness->marks[MARK_EXCEPTION] =
+        keep(likener, g_match_info_expand_references(match, "\\1 \\2", NULL));
+
+    g_autofree char *start = g_match_info_expand_references(match, " \\1: ", NULL);
+    g_autofree char *headline = g_strndup(result->message, strcspn(result->message, "\n"));
+    const char *words = strstr(headline, start);
+    /* Where a long one is cut depends on the paths in it. */
+    if (!words || g_str_has_suffix(words, "..."))
+        return;
+    g_autofree char *masked = steady(result, words);
+    likeness->marks[MARK_EXCEPTION_WORDS] =
+        keep(likener, without(likener, NUMBERS, likeness_without_folders(likener, masked)));
+}
+
 struct likeness likeness_of(struct likener *likener, const struct result *result,
                             enum outcome outcome, const struct setting *setting)
 {
-    static const char *const kinds[LIKENESS_ANCHORS] = {ANCHOR_STEP, ANCHOR_CRASH, ANCHOR_CALL};
+    static const char *const kinds[] = {
+        [MARK_STEP] = ANCHOR_STEP, [MARK_CRASH] = ANCHOR_CRASH, [MARK_CALL] = ANCHOR_CALL};
     g_autofree char *verdict = verdict_of(likener, result, outcome);
     g_auto(GStrv) anchors = g_strsplit(result->anchors, "\n", -1);
     /* Where a stack runs out is chance. A failure's stack is a traceback. */
@@ -219,10 +244,11 @@ struct likeness likeness_of(struct likener *likener, const struct result *result
     likeness.has_python |= add_frames(likener, result->fault_stack, key, functions);
     likeness.key = keep(likener, g_string_free(key, FALSE));
     likeness.functions = keep(likener, g_string_free(functions, FALSE));
-    for (int i = 0; i < LIKENESS_ANCHORS; i++)
+    for (unsigned i = 0; i < G_N_ELEMENTS(kinds); i++)
         for (char **anchor = anchors; *anchor; anchor++)
-            if (g_str_has_prefix(*anchor, kinds[i]) && !(overflowed && i == 1))
-                likeness.anchors[i] = keep(likener, g_strdup(*anchor));
+            if (g_str_has_prefix(*anchor, kinds[i]) && !(overflowed && i == MARK_CRASH))
+                likeness.marks[i] = keep(likener, g_strdup(*anchor));
+    add_exception(likener, result, &likeness);
     /* Without the failed call's stack, two calls that lead to one crash would look like one. */
     if (*result->fault_stack)
         likeness.place =
@@ -233,28 +259,35 @@ struct likeness likeness_of(struct likener *likener, const struct result *result
 
 gboolean likeness_lacks_frames(const struct likeness *old, const struct likeness *now)
 {
-    return !old->anchors[0] && now->has_python;
+    return !old->marks[MARK_STEP] && now->has_python;
 }
 
 gboolean likeness_agrees(const struct likeness *old, const struct likeness *now)
 {
-    for (int i = 0; i < LIKENESS_ANCHORS; i++)
-        if (old->anchors[i] && now->anchors[i] && old->anchors[i] != now->anchors[i])
+    for (int i = 0; i < MARK_COUNT; i++)
+        if (old->marks[i] && now->marks[i] && old->marks[i] != now->marks[i])
             return FALSE;
     return old->key == now->key &&
            (old->functions == now->functions || likeness_lacks_frames(old, now));
 }
 
 /* A line that comes twice is two, as two tests may differ only in a number. */
-static void add_line(struct likener *likener, const char *line, GHashTable *counts,
-                     GHashTable *lines)
+static void add_counted(struct likener *likener, const char *text, GHashTable *counts,
+                        GHashTable *lines)
 {
-    g_autofree char *local = without(likener, FOLDERS, line);
-    const char *plain = keep(likener, g_strstrip(without(likener, NUMBERS, local)));
+    const char *plain = g_string_chunk_insert_const(likener->texts, text);
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, plain)) + 1;
 
     g_hash_table_insert(counts, (char *)plain, GUINT_TO_POINTER(count));
     g_hash_table_add(lines, (char *)keep(likener, g_strdup_printf("%u %s", count, plain)));
+}
+
+static void add_line(struct likener *likener, const char *line, GHashTable *counts,
+                     GHashTable *lines)
+{
+    g_autofree char *plain = without(likener, NUMBERS, likeness_without_folders(likener, line));
+
+    add_counted(likener, g_strstrip(plain), counts, lines);
 }
 
 static void add_text(struct likener *likener, const struct result *result, const char *text,
@@ -292,9 +325,31 @@ static void add_text(struct likener *likener, const struct result *result, const
         add_line(likener, raiser, counts, lines);
 }
 
-void likeness_add_lines(struct likener *likener, const struct result *result,
-                        gboolean only_complaints, GHashTable *lines)
+/* What else went wrong in a case that is named after its first crash. */
+static void add_later(struct likener *likener, const struct result *result, GHashTable *lines)
 {
+    g_auto(GStrv) anchors = g_strsplit(result->anchors, "\n", -1);
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    const char *also = strstr(result->message, "\nalso: ");
+
+    for (char **anchor = anchors; *anchor; anchor++)
+        if (g_str_has_prefix(*anchor, ANCHOR_LATER))
+            add_counted(likener, *anchor, counts, lines);
+    if (!also)
+        return;
+    g_autofree char *masked = steady(result, also);
+    g_autofree char *plain = without(likener, LINES, likeness_without_folders(likener, masked));
+    add_counted(likener, plain, counts, lines);
+}
+
+void likeness_add_symptoms(struct likener *likener, const struct result *result,
+                           enum outcome outcome, gboolean only_complaints, GHashTable *lines)
+{
+    if (outcome == OUTCOME_CRASHED)
+        add_later(likener, result, lines);
+    /* An exit status or a wrong answer has many causes, which only the output tells apart. */
+    if (outcome != OUTCOME_FAILED && (outcome != OUTCOME_CRASHED || *result->stack))
+        return;
     add_text(likener, result, result->stack, only_complaints, FALSE, lines);
     add_text(likener, result, result->err, only_complaints, TRUE, lines);
     add_text(likener, result, result->out, only_complaints, !*result->err, lines);

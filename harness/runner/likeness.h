@@ -21,14 +21,22 @@ struct setting {
 struct setting likeness_setting(struct likener *likener, const struct result *result,
                                 const char *file, gboolean may_be_swept);
 
-enum { LIKENESS_ANCHORS = 3 };
+/* What tells failures apart only where both have it. */
+enum likeness_mark {
+    MARK_STEP, /* these three are anchors */
+    MARK_CRASH,
+    MARK_CALL,
+    MARK_EXCEPTION, /* an uncaught one's type, and the user's own frame */
+    MARK_EXCEPTION_WORDS,
+    MARK_COUNT,
+};
 
 /* How it failed. */
 struct likeness {
     const char *key;       /* the setting, the verdict and the innermost function of each stack */
     const char *functions; /* all of both stacks' */
-    const char *anchors[LIKENESS_ANCHORS]; /* each may be NULL */
-    const char *place;                     /* with lines and addresses; NULL if it has none */
+    const char *marks[MARK_COUNT]; /* each may be NULL */
+    const char *place;             /* with lines and addresses; NULL if it has none */
     gboolean has_python;
 };
 
@@ -42,9 +50,10 @@ gboolean likeness_agrees(const struct likeness *old, const struct likeness *now)
 gboolean likeness_lacks_frames(const struct likeness *old, const struct likeness *now);
 
 /* Adds to a set of addresses the lines of the output and the traceback, without their numbers and
- * folders: all, or only those that say what went wrong. */
-void likeness_add_lines(struct likener *likener, const struct result *result,
-                        gboolean only_complaints, GHashTable *lines);
+ * folders: all, or only those that say what went wrong. Of a crash that has a stack, it adds only
+ * what else went wrong. */
+void likeness_add_symptoms(struct likener *likener, const struct result *result,
+                           enum outcome outcome, gboolean only_complaints, GHashTable *lines);
 
 /* The text without the folders of its absolute paths. */
 const char *likeness_without_folders(struct likener *likener, const char *text);

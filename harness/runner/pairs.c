@@ -5,6 +5,7 @@
 
 #include "harness/judge/mask.h"
 #include "shims/world/api.h"
+#include "shims/world/packages.h"
 
 /* What a first fault leads to. Faults that differ only in their error share one, if the program
  * makes the same calls and ends alike. Those of different calls never do: the same clean-up code
@@ -166,11 +167,34 @@ static void choose_rules(struct pairs *pairs)
     }
 }
 
-/* A traceback quotes the error, and its cause says enough. */
+/* The user's frames in the last traceback. A cause has only one, often a helper's that raises every
+ * error. */
+static char *callers_in(const char *text)
+{
+    const char *last = g_strrstr(text, "Traceback (most recent call last):");
+    g_autoptr(GRegex) frame =
+        last ? g_regex_new("  File \"([^<].*)\", line \\d+", G_REGEX_RAW, 0, NULL) : NULL;
+    g_autoptr(GString) callers = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    if (!last)
+        return NULL;
+    for (g_regex_match(frame, last, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *place = g_match_info_fetch(match, 0), *file = g_match_info_fetch(match, 1);
+
+        g_string_append(callers, packages_hold(file) ? "" : place);
+    }
+    return mask_usual(callers->str);
+}
+
 static char *symptom_of(const struct result *result)
 {
-    return g_strjoin("\xff", outcome_names[result->outcome], result->cause ?: "",
-                     result->outcome == OUTCOME_CRASHED ? result->stack : NULL, NULL);
+    g_autofree char *stack = result->outcome == OUTCOME_CRASHED
+                                 ? g_strdup(result->stack)
+                                 : callers_in(result->stack ?: result->err ?: "");
+
+    return g_strjoin("\xff", outcome_names[result->outcome], result->cause ?: "", stack, NULL);
 }
 
 /* A failure that has no place of its own is named after the failed call. Under a pair that is the

@@ -25,6 +25,8 @@ _gpufault()
         names=$("$program" list faults && [[ $word ]] && "$program" list functions)
     elif [[ $option == --functions ]]; then
         names=$("$program" list functions)
+    elif [[ $option == --depth ]]; then
+        names=$'1\n2'
     elif [[ $option == --platform ]]; then
         names=$'native\ncontainer\nwsl2'
     elif [[ $option == --arch ]]; then

@@ -27,6 +27,9 @@ complete -c gpufault -n '__fish_seen_subcommand_from explain' -l versus -r \
     -a '(__gpufault_list gpus; __gpufault_list edge)'
 complete -c gpufault -n '__fish_seen_subcommand_from sweep' -l functions -x \
     -a '(__gpufault_list functions)'
+complete -c gpufault -n '__fish_seen_subcommand_from sweep test' -l depth -x -a '1 2'
+complete -c gpufault -n '__fish_seen_subcommand_from matrix sweep test' -l baseline -x \
+    -a '(__fish_complete_directories)'
 complete -c gpufault -n "$takes_machine test" -l allow -x \
     -a 'unfired-rule real-runtime pending-error skipped-kernel not-modelled'
 complete -c gpufault -n "$takes_machine test" -l deny -x -a 'skipped-kernel not-modelled'

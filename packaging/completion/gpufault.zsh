@@ -25,6 +25,8 @@ elif [[ $option == --fault || $command == inject ]]; then
   names=(${(f)"$($program list faults; [[ -z $PREFIX ]] || $program list functions)"})
 elif [[ $option == --functions ]]; then
   names=(${(f)"$($program list functions)"})
+elif [[ $option == --depth ]]; then
+  names=(1 2)
 elif [[ $option == --platform ]]; then
   names=(native container wsl2)
 elif [[ $option == --arch ]]; then

@@ -64,7 +64,9 @@ def test_a_finding_stays_known_when_lines_numbers_flags_and_the_folder_change(mo
     assert ran.status == 0 and {(c["outcome"], c["known"]) for c in known} == {
         ("xfailed", "crashed")
     }
-    assert re.search(rf"^known: .*SIGSEGV in main \(app.c:\d+\) \({len(known)} cases\)", ran.stdout, re.M)
+    assert re.search(
+        rf"^known: .*SIGSEGV in main \(app.c:\d+\) \({len(known)} cases\)", ran.stdout, re.M
+    )
     assert not re.search("CRASHED|reproduce|gone|::error", ran.stdout)
     assert "baseline: 1 known, 0 gone" in summary.read_text()
     junit = ET.parse(moved / "report/junit.xml").getroot()
@@ -107,6 +109,45 @@ def test_the_same_crash_on_another_machine_is_new(moved, other):
 def test_another_outcome_at_the_same_call_is_new(moved):
     build(moved, "cudaMallocHost(&a, 4);\nif (!a) __builtin_trap();\n")
     assert again(moved, *SWEEP, "./app").status == 1
+
+
+FAILS = "int fork(void), wait(int *), failed = cudaMallocHost(&a, 8);\nvoid _exit(int);\n"
+IN_A_CHILD = "if (!fork()) _exit(a[{0}] = 1);\nwait(0);\n"
+OVERFLOWS = "volatile int {0} = 2147483647;\nif (failed) {0}++;\n"
+UBSAN = "-fsanitize=signed-integer-overflow"
+
+
+def one_case(runner, folder, flag, *parts):
+    build(folder, FAILS + "".join(parts), "-g", flag)
+    return runner(folder, *SWEEP, r"--filter=Value:when=1\]", "./app")
+
+
+@pytest.mark.parametrize(
+    ("flag", "old", "new"),
+    [
+        ("-g", IN_A_CHILD.format(0), IN_A_CHILD.format(1)),
+        (UBSAN, OVERFLOWS.format("x"), OVERFLOWS.format("y")),
+        (UBSAN, OVERFLOWS.format("x"), "*a = 1;\n"),
+    ],
+    ids=["child", "report", "death"],
+)
+def test_a_new_crash_does_not_hide_behind_a_known_one_in_the_same_case(tmp_path, flag, old, new):
+    one_case(record, tmp_path, flag, old)
+    assert one_case(again, tmp_path, flag, old, new).status == 1
+    one_case(record, tmp_path, flag, old, new)
+    assert one_case(again, tmp_path, flag, "\n", old, new).status == 0
+    assert one_case(again, tmp_path, flag, "\n", old).status == 0
+
+
+@pytest.mark.parametrize(
+    ("flag", "bug"),
+    [(UBSAN, OVERFLOWS), ("-fsanitize=address", "int {0}[1];\nreturn {0}[failed] = 0;\n")],
+    ids=["UBSan", "ASan"],
+)
+def test_a_sanitizers_report_is_known_by_its_line_of_code(tmp_path, flag, bug):
+    one_case(record, tmp_path, flag, bug.format("x"))
+    assert one_case(again, tmp_path, flag, "\n", bug.format("x")).status == 0
+    assert one_case(again, tmp_path, flag, bug.format("y")).status == 1
 
 
 def test_a_mended_finding_is_named_as_gone_by_a_whole_run_or_by_merge(moved):
@@ -214,7 +255,9 @@ PYTHON = """
     def main():
         count = ctypes.c_int()
     """
-DIVIDES = "    count.value = 0\n    cudart.cudaGetDeviceCount(ctypes.byref({0}))\n    {0}.value ** -1\n"
+DIVIDES = (
+    "    count.value = 0\n    cudart.cudaGetDeviceCount(ctypes.byref({0}))\n    {0}.value ** -1\n"
+)
 
 
 def test_a_python_exception_is_known_by_its_line_of_code(tmp_path):
@@ -228,6 +271,44 @@ def test_a_python_exception_is_known_by_its_line_of_code(tmp_path):
     assert sweep(again, "    cudart.cudaGetDeviceCount(None)\n", one).status == 0
     assert sweep(again, other).status == 1
     assert sweep(again, one, one).status == 1
+
+
+@pytest.mark.parametrize("noise", [0, 9000])
+def test_a_python_exception_is_known_by_its_type_frame_and_words_even_if_the_output_lost_it(
+    tmp_path, noise
+):
+    def raises(runner, exception, function="pick", gap=""):
+        start = f"import atexit, os\natexit.register(os.write, 2, b'.\\n' * {noise})\n"
+        code = f"def {function}():\n    raise {exception}\n{function}()\n"
+        (tmp_path / "app.py").write_text(start + gap + code)
+        return runner(tmp_path, "matrix", "--gpu=t4", sys.executable, "-S", "app.py")
+
+    known = "OSError(f'process {os.getpid()} has no room')"
+    raises(record, known)
+    assert raises(again, known, gap="\n\n").status == 0
+    assert raises(again, known.replace("OSError", "ValueError")).status == 1
+    assert raises(again, known.replace("room", "driver")).status == 1
+    assert raises(again, known, function="other").status == 1
+
+
+def test_a_python_finding_is_known_from_a_release_that_had_no_frames_or_anchors(tmp_path):
+    def sweep(runner, body):
+        (tmp_path / "app.py").write_text(textwrap.dedent(PYTHON) + body + "main()\n")
+        flags = "--gpu=t4", "--expect-exit=0", r"--filter=Unknown:when=\d\]"
+        return runner(tmp_path, "sweep", *flags, sys.executable, "-S", "app.py")
+
+    def age(text):
+        report = json.loads(text)
+        (case,) = report["cases"]
+        del case["anchors"]
+        case.update(message=case["message"].split(" after ")[0], fault_stack=["(Python)"])
+        case.update(cause=case["message"] + " after cudaGetDeviceCount failed")
+        return json.dumps(report)
+
+    one = DIVIDES.format("count")
+    sweep(record, one)
+    edited(tmp_path, age)
+    assert [sweep(again, body).status for body in ["\n" + one, one + one]] == [0, 1]
 
 
 def test_scenarios_are_known_by_file_case_and_step_wherever_they_are(tmp_path):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from made_reports import results
-from scenario_support import SUBJECTS, reported, reproduce, scenario
+from scenario_support import SUBJECTS, reported, reproduce, scenario, write
 from support import GPUFAULT, ROOT, gpufault
 
 FALLBACK = SUBJECTS / "fallback"
@@ -130,6 +130,25 @@ def test_a_fallback_through_ctypes_is_found_though_its_calls_look_like_the_clean
     assert reproduce(tmp_path, ran.failures[0]).stdout.endswith("0 passed, 1 failed, 0 skipped\n")
 
 
+def test_a_helper_that_raises_every_error_is_a_repeat_only_from_the_same_caller(tmp_path):
+    code = """
+        import ctypes
+        cudart, out = ctypes.CDLL("libcudart.so.13"), ctypes.byref(ctypes.c_void_p())
+        def check(error):
+            if error:
+                raise RuntimeError(error)
+        if cudart.cudaMalloc(out, 4):
+            check(cudart.cudaHostAlloc(out, 4, 0))
+        check(cudart.cudaMalloc(out, 4))
+        """
+    write(tmp_path, code, name="app.py")
+    flags = ALLOCATIONS, "--expect-exit=0", r"--filter=\]\[.*\]\[.*Allocation:when=\d\]"
+    ran = sweep(tmp_path, *flags, sys.executable, "-S", "app.py")
+    assert functions(ran.failures) == {("cudaMalloc", "cudaHostAlloc")}
+    repeats = [case for case in ran.cases if case["outcome"] == "xfailed"]
+    assert functions(repeats) == {("cudaMalloc", "cudaMalloc")}
+
+
 def test_each_fault_of_a_pair_counts_in_its_own_step_and_outlasts_fault_steps(tmp_path):
     steps = """
         steps:
@@ -149,6 +168,16 @@ def test_a_long_second_level_says_so_before_it_starts(tmp_path):
         said = next(line for line in running.stderr if "left" not in line)
         running.terminate()
     assert re.search(r"second level of .* takes \d{4} runs, which is more than 1000", said)
+
+
+def test_the_second_levels_of_several_scenarios_count_together(tmp_path):
+    cases = "matrix: {gpu: [t4, a100, h100, thor]}\nsweep: true"
+    write(tmp_path, cases, f"steps: [run: [{FALLBACK}, many]]")
+    command = "test", "--depth=2", "--per-site=50", "--functions=cudaSetDevice,cudaMallocHost", "."
+    with subprocess.Popen([GPUFAULT, *command], cwd=tmp_path, stderr=-1, text=True) as running:
+        said = next(line for line in running.stderr if "left" not in line)
+        running.terminate()
+    assert re.search(r"takes \d{3} runs, and \d{4} with those before it, which is more than", said)
 
 
 @pytest.mark.parametrize("depth", ["0", "3", "two", "", "-1", "2.0"])

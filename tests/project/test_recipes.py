@@ -133,6 +133,7 @@ def zsh_completes(line):
     [
         ("gpufault swe", "sweep"),
         ("gpufault test --fail-u", "--fail-under"),
+        ("gpufault matrix --basel", "--baseline"),
         ("gpufault run --gpu=tho", "thor"),
         ("gpufault run --gpu h100:count=2 --fault gpu-l", "gpu-lost"),
     ],

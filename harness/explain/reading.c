@@ -81,8 +81,8 @@ static int find_call(GStrv with, GStrv without, const struct difference *cause)
 }
 
 /* A rule that does no harm has the stack of its call recorded. */
-static const char *find_stack(const struct search *search, const struct run *run, GStrv calls,
-                              int index)
+static const struct run *run_for_stack(const struct search *search, const struct run *run,
+                                       GStrv calls, int index)
 {
     const char *name = api_function(function_of(calls[index])).plain_name;
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
@@ -96,23 +96,26 @@ static const char *find_stack(const struct search *search, const struct run *run
     /* Only the first call that any rule hits has its stack recorded. */
     for (int i = 0; i < index; i++)
         if (g_str_has_suffix(calls[i], "(injected)"))
-            return "";
+            return NULL;
     g_auto(GStrv) faults = g_strv_builder_end(builder);
     const struct run *traced =
         runs_on(search->runs, &(struct recipe){run->recipe.spec, (const char *const *)faults},
                 RUN_FOR_STACK);
-    return traced && !(traced->unfired_rules & 1) ? traced->fault_stack : "";
+    return traced && !(traced->unfired_rules & 1) ? traced : NULL;
 }
 
 static char *describe(const struct search *search, const struct run *run, GStrv calls, int index)
 {
-    g_auto(GStrv) frames = g_strsplit(find_stack(search, run, calls, index), "\n", -1);
+    const struct run *traced = run_for_stack(search, run, calls, index);
+    g_auto(GStrv) frames = g_strsplit(traced ? traced->fault_stack : "", "\n", -1);
     unsigned count = g_strv_length(frames);
     GString *out = g_string_new(calls[index]);
 
-    if (count)
-        g_string_append_printf(out, "\n  at %s", frames[0]);
-    if (count > 1)
+    if (!traced || !count)
+        return g_string_free(out, FALSE);
+    const char *site = *traced->fault_site ? traced->fault_site : frames[0];
+    g_string_append_printf(out, "\n  at %s", site);
+    if (strcmp(site, frames[count - 1]) != 0)
         g_string_append_printf(out, ", from %s", frames[count - 1]);
     return g_string_free(out, FALSE);
 }

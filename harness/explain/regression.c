@@ -148,11 +148,20 @@ static gboolean append_expectations(GString *out, const struct inquiry *inquiry,
            append_stream(out, "    stderr", inquiry->mask, &bad->err, &good->err);
 }
 
+/* A script says more than its interpreter. */
+static const char *program_of(const char *const *argv)
+{
+    for (const char *const *word = argv; *word; word++)
+        if (g_regex_match_simple("^\\S+\\.py$", *word, G_REGEX_RAW, 0))
+            return *word;
+    return argv[0];
+}
+
 char *regression_scenario(const struct inquiry *inquiry, const struct run *bad,
                           const struct run *good, const char *cause, GError **error)
 {
     const struct machine_spec *spec = &bad->recipe.spec;
-    g_autofree char *program = g_filename_display_basename(inquiry->argv[0]);
+    g_autofree char *program = g_filename_display_basename(program_of(inquiry->argv));
     g_autofree char *name = g_strdup_printf("%s works with %s", program, cause);
     g_autoptr(GString) out = g_string_new(NULL);
     g_autoptr(Suite) suite = suite_new();

@@ -90,6 +90,7 @@ static void conclude(void *data, struct ticket ticket, struct trial *trial)
         .warnings = keep(runs, result->warnings),
         .trace = runs->manner == RUN_AGAIN ? keep_trace(runs, trial->calls_path) : NULL,
         .fault_stack = keep(runs, result->fault_stack),
+        .fault_site = keep(runs, trial->fault_site),
         .reproduce = arena_take(runs->arena, inquiry->reproduce(inquiry->data, trial)),
         .unfired_rules = rules & ~trial->rules_fired,
     };

@@ -46,6 +46,7 @@ struct run {
     const char *warnings;    /* one a line */
     const char *trace;       /* the first GPU calls, one a line; NULL until it is run again */
     const char *fault_stack; /* of the first call that a rule hit */
+    const char *fault_site;  /* the user's own frame of it */
     const char *reproduce;
     guint32 unfired_rules; /* a bit for each */
 };

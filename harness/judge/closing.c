@@ -84,6 +84,7 @@ static void add_details(struct trial *trial, const struct closing *closing, cons
     result->fault_stack =
         arena_take(&trial->texts,
                    stack_describe_call(closing->symbols, stack, trial->made->folder, &call_site));
+    trial->fault_site = call_site ? trial_printf(trial, "%s", call_site) : NULL;
     anchors_add(trial, closing->symbols, crash_site, call_site);
     if (trial->swept || (crash_site && trial->is_command))
         name_cause(trial, crash_site, call_site);

@@ -31,6 +31,7 @@ struct trial {
     /* Set by the judge. */
     gboolean *used_on_fault; /* by step; NULL if none was */
     unsigned step_warnings;
+    const char *fault_site; /* the user's own frame in the result's `fault_stack`, or NULL */
 
     struct arena texts;
 };

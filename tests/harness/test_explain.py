@@ -129,7 +129,8 @@ def test_an_exception_is_told_from_another_of_the_same_type(tmp_path):
     )
     done = explain(THOR, sys.executable, "-S", "pick.py", cwd=tmp_path)
     assert lines(done, "cause") == ["integrated=1"]
-    assert "(pick.py:7)" in done.stdout.partition("read: ")[2]
+    assert "\n  at ask (pick.py:5), from <module> (pick.py:7)\n" in done.stdout
+    assert 'name: "pick.py works with integrated=1"' in done.stdout
 
 
 def test_the_search_shares_a_start_and_finds_what_it_would_afresh(tmp_path):

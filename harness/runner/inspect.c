@@ -188,8 +188,21 @@ static char *describe(enum warmth_reason reason, const char *file)
     }
 }
 
-char *inspect_doubt(const struct warmth *warmth, guint32 *event)
+/* It blocks every signal that it can, and so keeps those that were meant for a copy. */
+static gboolean was_signalled(int pid)
 {
+    g_autofree char *status = read_entry(pid, "status");
+
+    return number_after(status, "\nShdPnd:", 16) != 0 || strstr(status, "\nState:\tZ") ||
+           strstr(status, "\nState:\tT");
+}
+
+char *inspect_doubt(const struct warmth *warmth, gboolean is_held, guint32 *event)
+{
+    if (!warmth->doubt.reason && is_held && was_signalled(warmth->command)) {
+        *event = warmth->kept_pid;
+        return g_strdup("keeps its process id, to which it later sends a signal");
+    }
     *event = warmth->doubt.event;
     return describe(warmth->doubt.reason, warmth->doubt.name);
 }

@@ -10,4 +10,4 @@
 char *inspect_paused(struct warmth *warmth, guint32 *event);
 
 /* The same for the doubt that the command's own processes have raised, if any. */
-char *inspect_doubt(const struct warmth *warmth, guint32 *event);
+char *inspect_doubt(const struct warmth *warmth, gboolean is_held, guint32 *event);

@@ -224,9 +224,10 @@ gboolean sharing_accepts(struct job *job)
 
     if (!job->group->is_command || job->group->is_cold)
         return TRUE;
-    if (paused->kind != RUN_AFRESH && paused->warmth->doubt.reason) {
-        char *why = inspect_doubt(paused->warmth, &event);
-
+    char *why = paused->kind == RUN_AFRESH
+                    ? NULL
+                    : inspect_doubt(paused->warmth, paused->kind == RUN_COPY && paused->is_held, &event);
+    if (why) {
         doubt(job, why, event);
         if (paused->kind == RUN_COPY)
             return repeat(job);

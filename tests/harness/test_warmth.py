@@ -15,7 +15,9 @@ with open("starts", "a") as log:
 time.sleep(0.1)
 cuda = ctypes.CDLL("libcudart.so.13")
 def select():
-    return cuda.cudaSetDevice(0) == 0
+    global error
+    error = cuda.cudaSetDevice(0)
+    return error == 0
 def crash():
     ctypes.string_at(0)
 """
@@ -101,63 +103,87 @@ def test_a_copy_s_hang_is_found(tmp_path):
     assert [case["outcome"] for case in ran.failures] == ["hung"]
 
 
-# Each passes afresh, and would not in a plain copy.
+# Each makes a call, and sets `is_fresh` to what would be false in a plain copy.
 UNLIKE_A_COPY = {
     "thread": """
-        import queue, threading
-        work = queue.Queue()
-        helper = threading.Thread(target=work.get)
-        helper.start()
+        import threading
+        threading.Thread(target=time.sleep, args=[60], daemon=True).start()
         select()
-        work.put(1)
-        helper.join()
+        is_fresh = len(os.listdir("/proc/self/task")) == 2
         """,
     "calling thread": """
         import threading
-        threading.Thread(target=select).start()
+        thread = threading.Thread(target=select)
+        thread.start()
+        thread.join()
+        is_fresh = True
         """,
     "child": """
-        child = os.fork() or (time.sleep(0.05), os._exit(0))
+        child = os.fork() or os._exit(0)
         select()
-        os.waitpid(child, 0)
+        is_fresh = os.getpid() == int(open(f"/proc/{child}/stat").read().split()[3])
         """,
-    "calling child": "os.wait() if os.fork() else select()",
-    "process id": "mine = os.getpid(); select(); assert os.getpid() == mine",
-    "process id in C": "mine = ctypes.c_int(ctypes.CDLL(None).getpid()); select()\n"
-    "assert os.getpid() == mine.value",
-    "process id in a path": "mine = f'/proc/{os.getpid()}'; select()\n"
-    "assert os.path.samefile(mine, '/proc/self')",
+    "calling child": """
+        error = os.waitstatus_to_exitcode(os.wait()[1]) if os.fork() else select() & os._exit(error)
+        is_fresh = True
+        """,
+    "process id": "mine = os.getpid(); select(); is_fresh = os.getpid() == mine",
+    "process id in C": """
+        mine = ctypes.c_int(ctypes.CDLL(None).getpid())
+        select()
+        is_fresh = os.getpid() == mine.value
+        """,
+    "process id in a path": """
+        mine = f"/proc/{os.getpid()}"
+        select()
+        is_fresh = os.path.samefile(mine, "/proc/self")
+        """,
     "signal to itself": """
         import signal
-        mine, seen = os.getpid(), []
-        signal.signal(signal.SIGUSR1, lambda *_: seen.append(1))
+        mine, is_fresh = os.getpid(), []
+        signal.signal(signal.SIGUSR1, lambda *_: is_fresh.append(1))
         select()
         os.kill(mine, signal.SIGUSR1)
-        assert seen
         """,
-    "file that it made": "open('made.txt', 'w').close(); select(); os.remove('made.txt')",
+    "file that it made": """
+        open("made.txt", "w").close()
+        select()
+        is_fresh = os.path.exists("made.txt") and not os.remove("made.txt")
+        """,
     "file that it read": """
         runs = os.path.getsize("runs.txt") if os.path.exists("runs.txt") else 0
         select()
-        with open("runs.txt", "a") as file:
-            file.write("x")
-        assert os.path.getsize("runs.txt") == runs + 1
+        print(file=open("runs.txt", "a"), flush=True)
+        is_fresh = os.path.getsize("runs.txt") == runs + 1
         """,
-    "offset": "own = open(__file__, 'rb', 0); own.read(7); select(); assert own.read(1) == b'c'",
-    "pipe": "out, into = os.pipe(); os.write(into, b'ab'); os.close(into); select()\n"
-    "assert os.read(out, 2) == b'ab'",
-    "shared memory": "import mmap; shared = mmap.mmap(-1, 1); select(); shared[0] += 1\n"
-    "assert shared[0] == 1",
-    "timer": "import signal; signal.alarm(50); select(); assert signal.alarm(0)",
-    "variable": "assert select() == (os.environ['GPUFAULT_FAULT'] == '')",
+    "offset": "own = open(__file__, 'rb', 0); own.read(7); select(); is_fresh = own.read(1) == b'c'",
+    "pipe": """
+        out, into = os.pipe()
+        os.write(into, b"ab")
+        os.close(into)
+        select()
+        is_fresh = os.read(out, 2) == b"ab"
+        """,
+    "shared memory": """
+        import mmap
+        shared = mmap.mmap(-1, 1)
+        select()
+        shared[0] += 1
+        is_fresh = shared[0] == 1
+        """,
+    "timer": "import signal; signal.alarm(50); select(); is_fresh = signal.alarm(0)",
 }
 
 
 @pytest.mark.parametrize("text", UNLIKE_A_COPY.values(), ids=UNLIKE_A_COPY)
-def test_what_a_copy_would_lack_or_share_changes_no_result(tmp_path, text):
-    (tmp_path / "app.py").write_text(START + textwrap.dedent(text))
+def test_what_a_copy_would_lack_or_share_hides_no_bug(tmp_path, text):
+    """The bug is in the last cases only, so the run that confirms the first pass cannot show it."""
+    bug = "\nsys.exit(bool(is_fresh) and error == 101)"
+    (tmp_path / "app.py").write_text(START + textwrap.dedent(text) + bug)
     ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", sys.executable, "-I", "-S", "app.py")
-    assert set(ran.outcomes.values()) == {"passed"} and len(ran.cases) > 3, ran.stdout
+    expected = [case for case in ran.cases if "cudaErrorInvalidDevice" in case["name"]]
+    assert ran.failures == expected and len(expected) == 2, ran.stdout
+    assert ran.cases.index(expected[0]) > 2
 
 
 def test_a_fault_that_hides_behind_a_stale_variable_is_found(tmp_path):

@@ -1,7 +1,7 @@
-"""Lets each copy of this interpreter leave PyTorch, NumPy and the standard library standing at exit.
+"""Lets each copy of this interpreter leave PyTorch, NumPy and the standard library at exit.
 
-Taking their 200,000 objects apart is half of what a copy costs. So they are frozen, and all else ends
-as usual. If, at exit, they hold on to anything whose end could run code, the exit is a whole one.
+Taking their 200,000 objects apart is half of what a copy costs. So they are frozen, and all else
+ends as usual. If they then hold anything whose end could run code, the exit is a whole one.
 
 shims/loader/preload/torch.c runs this before the first copy, in any Python from 3.8 on.
 """
@@ -193,7 +193,7 @@ def watch_exit(given: set[tuple[int, int]], standing: set[str]) -> None:
 
 
 def contents(modules: list[types.ModuleType], others: list[types.ModuleType]) -> dict[int, Any]:
-    """What is reached from `modules` without entering the others, or their classes and functions."""
+    """What `modules` reach without entering the others, or their classes and functions."""
     names = list(map(namespace, others))
     values = itertools.chain.from_iterable(map(dict.values, names))
     code = (each for each in values if issubclass(type(each), (type, types.FunctionType)))
@@ -236,7 +236,9 @@ def freeze() -> None:
     given = with_finalizers(unknown_to_collector(everything))
     folders = [os.path.realpath(standing[name].__path__[0]) for name in {*PACKAGES} & {*standing}]
     if all(ended_by(each).startswith(tuple(f"{folder}/" for folder in folders)) for each in given):
-        watch_exit({(id(each), id(type(each))) for each in given}, {*standing} - {"sys", "builtins"})
+        watch_exit(
+            {(id(each), id(type(each))) for each in given}, {*standing} - {"sys", "builtins"}
+        )
         freeze_all_but([each for each in everything if id(each) in watched])
 
 

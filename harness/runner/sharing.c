@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 
 #include "harness/judge/mask.h"
-#include "harness/runner/inspect.h"
 #include "harness/process/protocol.h"
+#include "harness/runner/inspect.h"
 #include "harness/runner/job.h"
 #include "shims/world/fingerprint.h"
 
@@ -224,9 +224,10 @@ gboolean sharing_accepts(struct job *job)
 
     if (!job->group->is_command || job->group->is_cold)
         return TRUE;
-    char *why = paused->kind == RUN_AFRESH
-                    ? NULL
-                    : inspect_doubt(paused->warmth, paused->kind == RUN_COPY && paused->is_held, &event);
+    char *why =
+        paused->kind == RUN_AFRESH
+            ? NULL
+            : inspect_doubt(paused->warmth, paused->kind == RUN_COPY && paused->is_held, &event);
     if (why) {
         doubt(job, why, event);
         if (paused->kind == RUN_COPY)

@@ -1,4 +1,4 @@
-"""A sweep of a PyTorch script beside the same with --cold, and the time of a sweep of a real model."""
+"""A sweep of a PyTorch script beside the same with --cold, and a sweep of a real model."""
 
 import json
 import os
@@ -36,7 +36,9 @@ def sweep(folder, script, *flags, **variables):
     (folder / "app.py").write_text(script)
     command = GPUFAULT, "sweep", "--gpu", "h100", "--report", "report", *flags, PYTHON, "app.py"
     start = time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=os.environ | QUIET | variables, stdout=subprocess.DEVNULL)
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | QUIET | variables, stdout=subprocess.DEVNULL
+    )
     seconds = time.perf_counter() - start
     assert done.returncode in (0, 1)
     cases = json.loads((folder / "report/results.json").read_text())["cases"]

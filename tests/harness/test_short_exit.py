@@ -56,7 +56,7 @@ WHOLE = {
     "torch, from before": "torch.registry.append(Handle()); pause()",
     "torch, from after": "pause(); torch.registry.append(Handle())",
     "torch, by a function": "pause(); handle = Handle(); torch.registry.append(lambda: 0)",
-    "torch, at the last moment": "atexit.register(lambda: torch.registry.append(Handle())); pause()",
+    "torch, in atexit": "atexit.register(lambda: torch.registry.append(Handle())); pause()",
     "a library": "pause(); library.keep(Handle())",
     "a library's native object": "pause(); library.keep(native())",
     "a native object in a library's object": "pause(); library.state.capsule = native()",

@@ -124,7 +124,7 @@ UNLIKE_A_COPY = {
         is_fresh = os.getpid() == int(open(f"/proc/{child}/stat").read().split()[3])
         """,
     "calling child": """
-        error = os.waitstatus_to_exitcode(os.wait()[1]) if os.fork() else select() & os._exit(error)
+        error = os.wait()[1] >> 8 if os.fork() else select() & os._exit(error)
         is_fresh = True
         """,
     "process id": "mine = os.getpid(); select(); is_fresh = os.getpid() == mine",
@@ -226,7 +226,9 @@ def test_the_machines_of_a_matrix_share_one_start(tmp_path):
     ids=["tool", "file"],
 )
 def test_a_look_at_the_machine_before_the_first_call_is_not_shared(tmp_path, look):
-    ran, _ = both(tmp_path, f"import glob; seen = {look}; select(); sys.exit('H100' in seen)", MATRIX)
+    ran, _ = both(
+        tmp_path, f"import glob; seen = {look}; select(); sys.exit('H100' in seen)", MATRIX
+    )
     assert [case["name"].partition("[")[2] for case in ran.failures] == ["h100]"]
 
 

@@ -20,9 +20,9 @@ static bool run_script(const char *name)
     char path[PRELOAD_PATH];
 
     snprintf(path, sizeof path, "%s" LAYOUT_INSTALL "/python/%s.py", preload_folder(), name);
-    void *names = python.Py_BuildValue("{sssNsO}", "__name__", "_gpufault_script",
-                                       "__file__", python.PyUnicode_DecodeFSDefault(path),
-                                       "__builtins__", python.PyEval_GetBuiltins());
+    void *names = python.Py_BuildValue("{sssNsO}", "__name__", "_gpufault_script", "__file__",
+                                       python.PyUnicode_DecodeFSDefault(path), "__builtins__",
+                                       python.PyEval_GetBuiltins());
     void *code = names ? python.Py_CompileString(script, "<gpufault>", FILE_INPUT) : NULL;
     void *result = code ? python.PyEval_EvalCode(code, names, names) : NULL;
 

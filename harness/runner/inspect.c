@@ -95,7 +95,7 @@ static char *inspect_descriptors(struct warmth *warmth, guint32 *event)
         if (*(const char *)target != '/')
             return g_strdup("keeps a pipe, a socket or the like open");
         g_autofree char *name = g_filename_display_basename(target);
-        *event = event_of_file(warmth, target);
+        *event = event_of_file(warmth, target) ?: *event;
         return g_strdup_printf("keeps %s open to write or lock it", name);
     }
     return NULL;
@@ -171,7 +171,7 @@ static char *describe(enum warmth_reason reason, const char *file)
     case WARMTH_CHILD:
         return g_strdup("starts another process");
     case WARMTH_PID:
-        return g_strdup("keeps its process id, for which it later asks again");
+        return g_strdup("keeps its process id, which it later compares");
     case WARMTH_FILE:
         return g_strdup_printf("uses the file %s, which it also changes", name);
     case WARMTH_MANY_FILES:
@@ -200,7 +200,7 @@ static gboolean was_signalled(int pid)
 char *inspect_doubt(const struct warmth *warmth, gboolean is_held, guint32 *event)
 {
     if (!warmth->doubt.reason && is_held && was_signalled(warmth->command)) {
-        *event = warmth->kept_pid;
+        *event = warmth_pid_event(warmth);
         return g_strdup("keeps its process id, to which it later sends a signal");
     }
     *event = warmth->doubt.event;
@@ -212,7 +212,8 @@ char *inspect_paused(struct warmth *warmth, guint32 *event)
     g_autofree char *status = read_entry(warmth->command, "status");
     g_autofree char *timers = read_entry(warmth->command, "timers");
 
-    *event = 0;
+    /* Where nothing tells when a doubt began, an earlier pause is worth a try. */
+    *event = warmth->events / 4 * 3;
     if (number_after(status, "\nThreads:", 10) > 1) {
         *event = warmth->first_thread;
         return describe(WARMTH_THREAD, "");
@@ -221,12 +222,12 @@ char *inspect_paused(struct warmth *warmth, guint32 *event)
         return describe(WARMTH_CHILD, "");
     if (*timers)
         return describe(WARMTH_TIMER, "");
-    if (names_variable(warmth->command, "exe"))
+    if (names_variable(warmth->command, "exe")) {
+        *event = 0;
         return describe(WARMTH_VARIABLE, "");
+    }
     if (shares_memory(warmth->command))
         return g_strdup("maps shared memory");
-    if (warmth->python_pid && warmth->python_pid < (warmth->kept_pid ?: G_MAXUINT32) &&
-        python_keeps_pid(warmth))
-        warmth->kept_pid = warmth->python_pid;
+    warmth->lends_pid = warmth->python_pid && python_keeps_pid(warmth);
     return inspect_descriptors(warmth, event);
 }

@@ -70,6 +70,7 @@ struct warmth {
      * answer is an object of the type at this address. */
     uint32_t kept_pid, python_pid;
     uint64_t python_int;
+    bool lends_pid; /* Python has kept that answer, so it gets the same in a copy */
 
     struct warmth_doubt {
         _Atomic uint32_t reason;
@@ -90,6 +91,14 @@ struct warmth {
     struct warmth_change changes[WARMTH_CHANGES];
     struct warmth_look looks[WARMTH_LOOKS];
 };
+
+/* The event before which the command knew no id of its own that matters. */
+static inline uint32_t warmth_pid_event(const struct warmth *warmth)
+{
+    bool is_pythons = warmth->lends_pid && warmth->python_pid < warmth->kept_pid;
+
+    return warmth->kept_pid && !is_pythons ? warmth->kept_pid : warmth->python_pid;
+}
 
 /* Whether a program's text mentions one of the variables that differ between its cases. */
 static inline bool warmth_names_variable(const char *text, size_t size)

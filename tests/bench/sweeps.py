@@ -24,8 +24,9 @@ MODEL = """\
 import torch
 from transformers import AutoModelForCausalLM
 
+model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2")
 device = "cuda" if torch.cuda.is_available() else "cpu"
-model = AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2").to(device)
+model.to(device)
 with torch.no_grad():
     print(model(torch.arange(8, device=device)[None]).logits.shape)
 """

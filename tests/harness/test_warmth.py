@@ -49,9 +49,10 @@ def test_the_cases_of_a_sweep_share_one_start_with_what_it_printed(tmp_path):
     ran, starts = both(
         tmp_path,
         """
-        print("starting", os.getpid() > 0, flush=True)
+        mine = os.getpid()
+        print("starting", flush=True)
         sys.stdout.write("buffered ")
-        print([select(), select(), select()], os.getpid() > 0)
+        print([select(), select(), select()], os.getpid() == mine)
         """,
     )
     assert len(ran.cases) > 12 and not ran.failures
@@ -138,6 +139,27 @@ UNLIKE_A_COPY = {
         select()
         is_fresh = os.path.samefile(mine, "/proc/self")
         """,
+    "process id in its child": """
+        mine = os.getpid()
+        select()
+        is_fresh = os.wait()[1] if os.fork() else os._exit(os.getppid() == mine)
+        """,
+    "process id in a listing": """
+        mine = os.getpid()
+        select()
+        own = open(os.devnull)
+        is_fresh = str(own.fileno() + 1) in os.listdir(f"/proc/{mine}/fd")
+        """,
+    "process id in NVML": """
+        mine, nvml = os.getpid(), ctypes.CDLL("libnvidia-ml.so.1")
+        select()
+        gpu, processes = ctypes.c_void_p(), (ctypes.c_int * 64)()
+        cuda.cudaFree(None)
+        nvml.nvmlInit_v2()
+        nvml.nvmlDeviceGetHandleByIndex_v2(0, ctypes.byref(gpu))
+        nvml.nvmlDeviceGetComputeRunningProcesses_v3(gpu, ctypes.byref(ctypes.c_int(4)), processes)
+        is_fresh = processes[0] == mine
+        """,
     "signal to itself": """
         import signal
         mine, is_fresh = os.getpid(), []
@@ -180,7 +202,8 @@ def test_what_a_copy_would_lack_or_share_hides_no_bug(tmp_path, text):
     """The bug is in the last cases only, so the run that confirms the first pass cannot show it."""
     bug = "\nsys.exit(bool(is_fresh) and error == 101)"
     (tmp_path / "app.py").write_text(START + textwrap.dedent(text) + bug)
-    ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", sys.executable, "-I", "-S", "app.py")
+    flags = "--jobs", "1", "--functions", "cudaSetDevice"
+    ran = reported(tmp_path, *SWEEP, *flags, "--", sys.executable, "-I", "-S", "app.py")
     expected = [case for case in ran.cases if "cudaErrorInvalidDevice" in case["name"]]
     assert ran.failures == expected and len(expected) == 2, ran.stdout
     assert ran.cases.index(expected[0]) > 2

@@ -12,6 +12,7 @@
 #include "shims/loader/preload/ledger.h"
 #include "shims/loader/preload/lookup.h"
 #include "shims/loader/preload/pause.h"
+#include "shims/loader/preload/pid.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/loader/preload/search.h"
 #include "shims/world/bare_call.h"
@@ -194,6 +195,12 @@ __attribute__((noinline)) static word forward(word (*next)(WORDS), long number, 
 
     if (is_followed)
         pause_event();
+    const char *own = is_followed ? pid_own_file(path) : NULL;
+    char own_path[own ? sizeof PID_OWN_FOLDER + strlen(own) : 1];
+    if (own) {
+        strcpy(stpcpy(own_path, PID_OWN_FOLDER), own);
+        *request.path = (word)own_path;
+    }
     int error = redirect(use, &request, places);
     if (!error && second) {
         made = read_request(USE_REPLACE, second + 1, argument + (second - letters));

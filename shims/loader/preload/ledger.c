@@ -2,7 +2,6 @@
 #include "shims/loader/preload/ledger.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -117,20 +116,11 @@ static bool names_variable(int descriptor)
     return is_named;
 }
 
-/* A program that asked for its id may have kept it in a path. */
-static bool is_of_original(const struct warmth *warmth, const char *path)
-{
-    return (warmth->kept_pid || warmth->python_pid) && starts_with(path, "/proc/") &&
-           strtol(path + strlen("/proc/"), NULL, 10) == warmth->command;
-}
-
 void ledger_enter(const char *path, unsigned uses, int opened)
 {
     struct warmth *warmth = pause_warmth();
     char name[WARMTH_NAME];
 
-    if (warmth && warmth->state == WARMTH_COPIED && is_of_original(warmth, path))
-        pause_doubt(warmth, WARMTH_PID, warmth->kept_pid ?: warmth->python_pid, NULL);
     if (!warmth || starts_with(path, "/proc/") || starts_with(path, "/sys/") ||
         (starts_with(path, "/dev/") && !starts_with(path, "/dev/shm/")))
         return;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "shims/loader/preload/lookup.h"
+#include "shims/loader/preload/pid.h"
 #include "shims/loader/preload/preload.h"
 #include "shims/loader/preload/search.h"
 
@@ -80,6 +81,7 @@ EXPORT DIR *opendir(const char *path)
 {
     struct place place;
 
+    pid_before_listing(path);
     lookup(&place, AT_FDCWD, path, true);
     if (place.kind == PLACE_HOST || place.kind == PLACE_TREE)
         return watch(NEXT(opendir)(place.path));

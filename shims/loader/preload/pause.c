@@ -20,10 +20,7 @@
 #include "shims/world/bare_call.h"
 #include "shims/world/tools.h"
 
-extern EXPORT __attribute__((weak)) const char PyLong_Type[];
-
 /* These are of this program, and not of one that the process was before an exec. */
-static bool asked_pid;
 static const char *openblas;
 static bool has_own_threads;
 
@@ -69,7 +66,7 @@ static struct warmth *watching(void)
     return warmth && warmth->state == WARMTH_WATCHING ? warmth : NULL;
 }
 
-static bool is_main_thread(struct warmth *warmth)
+bool pause_is_main_thread(struct warmth *warmth)
 {
     /* No other process has that parent yet. */
     if (!warmth->command && BARE(getppid, 0) == warmth->parent)
@@ -159,9 +156,9 @@ static void pause_here(struct warmth *warmth)
 
     if (!atomic_compare_exchange_strong(&warmth->state, &(uint32_t){WARMTH_WATCHING}, WARMTH_OFF))
         return;
-    if (!is_main_thread(warmth) && BARE(getpid, 0) == warmth->command)
+    if (!pause_is_main_thread(warmth) && BARE(getpid, 0) == warmth->command)
         pause_doubt(warmth, WARMTH_THREAD, warmth->first_thread, NULL);
-    else if (!is_main_thread(warmth))
+    else if (!pause_is_main_thread(warmth))
         pause_doubt(warmth, WARMTH_CHILD, warmth->events, NULL);
     else if (fatal_has_sanitizer())
         pause_doubt(warmth, WARMTH_SANITIZER, 0, NULL);
@@ -175,12 +172,11 @@ static void pause_here(struct warmth *warmth)
     errno = saved;
 }
 
-/* Returns the event's number, or 0 if there was none or it was the pause. */
-static uint32_t count_event(void)
+uint32_t pause_event(void)
 {
     struct warmth *warmth = watching();
 
-    if (!warmth || !is_main_thread(warmth))
+    if (!warmth || !pause_is_main_thread(warmth))
         return 0;
     if (++warmth->events != warmth->pause_at)
         return warmth->events;
@@ -188,24 +184,19 @@ static uint32_t count_event(void)
     return 0;
 }
 
-void pause_event(void)
-{
-    count_event();
-}
-
 void pause_before_thread(const void *routine)
 {
     struct warmth *warmth = watching();
     Dl_info module;
 
-    if (!warmth || !is_main_thread(warmth))
+    if (!warmth || !pause_is_main_thread(warmth))
         return;
     if (dladdr(routine, &module) && strstr(module.dli_fname, "openblas") &&
         (!openblas || openblas == module.dli_fname)) {
         openblas = module.dli_fname;
         return;
     }
-    uint32_t event = count_event();
+    uint32_t event = pause_event();
     if (event && !has_own_threads)
         warmth->first_thread = event;
     has_own_threads = true;
@@ -227,40 +218,6 @@ EXPORT void gpufault_before_first_call(void)
 
     if (warmth)
         pause_here(warmth);
-}
-
-static bool is_in_python(const void *code)
-{
-    Dl_info caller, interpreter;
-
-    return PyLong_Type && dladdr(code, &caller) && dladdr(PyLong_Type, &interpreter) &&
-           caller.dli_fbase == interpreter.dli_fbase;
-}
-
-static void count_getpid(struct warmth *warmth, const void *caller)
-{
-    uint32_t *first = is_in_python(caller) ? &warmth->python_pid : &warmth->kept_pid;
-
-    if (!asked_pid)
-        warmth->kept_pid = warmth->python_pid = 0;
-    asked_pid = true;
-    warmth->python_int = (uintptr_t)PyLong_Type;
-    uint32_t event = *first ? 0 : count_event();
-    if (event)
-        *first = event;
-}
-
-/* A program that keeps its id and asks again would take a copy for its own child. */
-EXPORT pid_t getpid(void)
-{
-    struct warmth *warmth = pause_warmth();
-
-    if (warmth && warmth->state == WARMTH_WATCHING && is_main_thread(warmth))
-        count_getpid(warmth, __builtin_return_address(0));
-    if (warmth && asked_pid && warmth->kept_pid && warmth->state == WARMTH_COPIED &&
-        BARE(getppid, 0) == warmth->parent)
-        pause_doubt(warmth, WARMTH_PID, warmth->kept_pid, NULL);
-    return (pid_t)BARE(getpid, 0);
 }
 
 /* Some of our tools read the machine and make no call. */

@@ -11,7 +11,10 @@ struct warmth *pause_warmth(void);
 void pause_doubt(struct warmth *warmth, enum warmth_reason reason, uint32_t event,
                  const char *name);
 
-/* Each of these may return in a copy. */
-void pause_event(void);
+bool pause_is_main_thread(struct warmth *warmth);
+
+/* Each of these may return in a copy. The first returns the event's number, or 0 if there was none
+ * or it was the pause. */
+uint32_t pause_event(void);
 void pause_before_thread(const void *routine);
 void pause_before_machine(void);

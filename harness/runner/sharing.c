@@ -215,6 +215,20 @@ static gboolean repeat(struct job *job)
     return FALSE;
 }
 
+/* A copy that finds out its id, as PyTorch's message for a full GPU does, harms no other copy. */
+static gboolean is_rare_lapse(struct job *job)
+{
+    enum { FIRST_FEW = 2 };
+    struct start *start = &job->group->start;
+    struct warmth *warmth = job->paused.warmth;
+
+    start->copies++;
+    if (warmth->doubt.reason != WARMTH_PID || ++start->lapses > FIRST_FEW + start->copies / 2)
+        return FALSE;
+    warmth->doubt.reason = WARMTH_NO_DOUBT;
+    return TRUE;
+}
+
 gboolean sharing_accepts(struct job *job)
 {
     struct paused *paused = &job->paused;
@@ -224,6 +238,8 @@ gboolean sharing_accepts(struct job *job)
 
     if (!job->group->is_command || job->group->is_cold)
         return TRUE;
+    if (paused->kind == RUN_COPY && is_rare_lapse(job))
+        return repeat(job);
     char *why =
         paused->kind == RUN_AFRESH
             ? NULL

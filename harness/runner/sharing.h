@@ -20,6 +20,7 @@ struct start {
     unsigned attempts; /* each doubt that moves the pause begins another */
     guint32 pause_at;
     gboolean is_hopeless;
+    unsigned copies, lapses; /* and those among them that found out their process id */
     const char *doubt; /* the latest, interned; or NULL */
 };
 

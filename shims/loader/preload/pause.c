@@ -53,7 +53,9 @@ struct warmth *pause_warmth(void)
 
 void pause_doubt(struct warmth *warmth, enum warmth_reason reason, uint32_t event, const char *name)
 {
-    if (!atomic_compare_exchange_strong(&warmth->doubt.reason, &(uint32_t){0}, reason))
+    uint32_t weaker = warmth->doubt.reason == WARMTH_PID ? WARMTH_PID : WARMTH_NO_DOUBT;
+
+    if (!atomic_compare_exchange_strong(&warmth->doubt.reason, &weaker, reason))
         return;
     warmth->doubt.event = event;
     memcpy(warmth->doubt.name, name ?: "", strnlen(name ?: "", WARMTH_NAME - 1));

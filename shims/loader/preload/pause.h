@@ -7,7 +7,7 @@
 /* NULL unless this run is on its way to a pause, or is a copy. */
 struct warmth *pause_warmth(void);
 
-/* Only the first doubt is kept. `name` may be NULL. */
+/* Only the first doubt is kept, unless it is of the process id. `name` may be NULL. */
 void pause_doubt(struct warmth *warmth, enum warmth_reason reason, uint32_t event,
                  const char *name);
 

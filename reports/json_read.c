@@ -201,8 +201,9 @@ struct results *results_read(const char *folder, GError **error)
     gsize length;
 
     if (!*folder || !g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        g_set_error(error, REPORTS_ERROR, 0, "'%s' is not a report folder: it has no results.json",
-                    folder);
+        g_set_error(error, REPORTS_ERROR, 0, "'%s' is not a report folder: %s", folder,
+                    g_file_test(folder, G_FILE_TEST_IS_REGULAR) ? "it is a file; give its folder"
+                                                                : "it has no results.json");
         return NULL;
     }
     if (!g_file_get_contents(path, &bytes, &length, error))

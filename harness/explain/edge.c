@@ -173,6 +173,8 @@ static void append_quantity(GString *out, const struct scale *scale, gint64 poin
         g_string_append(out, " bytes of memory");
     else if (g_regex_match_simple("[Ss]haredMem(ory)?Per", cause->key, 0, 0))
         g_string_append(out, " bytes of shared memory");
+    else if (g_str_has_suffix(cause->key, "CacheSize"))
+        g_string_append(out, " bytes");
     else if (strcmp(cause->key, "count") == 0)
         g_string_append(out, point == 1 ? " GPU" : " GPUs");
     else if (cause->slot == PROP_multiProcessorCount)

@@ -67,7 +67,7 @@ static int by_distance(const void *left, const void *right)
 static GArray *list_candidates(const struct inquiry *inquiry, const struct world_machine *machine,
                                struct arena *arena)
 {
-    enum { REPEATED = 1 << 16, OTHER_VENDOR = 1 << 20 };
+    enum { REPEATED = 1 << 16, OLDER_DRIVER = 1 << 18, OTHER_VENDOR = 1 << 20 };
     GArray *candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
     g_auto(GStrv) names = catalog_gpu_names("all");
 
@@ -80,6 +80,10 @@ static GArray *list_candidates(const struct inquiry *inquiry, const struct world
         /* Without a GPU, A is as near to one as to another, and most programs run on an H100. */
         candidate.distance =
             machine->gpu_count ? pairing->differences->len : (unsigned)(strcmp(*name, "h100") != 0);
+        /* On an older driver a program may pass only because it gets no GPU. */
+        g_autofree struct world_machine *other = machine_resolve(&recipe.spec, NULL, NULL);
+        candidate.distance +=
+            other && other->driver / 1000 < machine->driver / 1000 ? OLDER_DRIVER : 0;
         candidate.distance +=
             candidate.gpu->vendor != machine->devices[0].vendor ? OTHER_VENDOR : 0;
         g_array_append_val(candidates, candidate);

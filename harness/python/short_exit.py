@@ -3,7 +3,7 @@
 Taking their 200,000 objects apart is half of what a copy costs. So they are frozen, and all else
 ends as usual. If they then hold anything whose end could run code, the exit is a whole one.
 
-shims/loader/preload/torch.c runs this before the first copy, in any Python from 3.8 on.
+shims/loader/preload/torch.c runs this before the first copy or fork, in any Python from 3.8 on.
 """
 
 from __future__ import annotations

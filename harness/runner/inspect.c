@@ -3,9 +3,9 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "harness/process/tree.h"
+#include "harness/runner/heap.h"
 #include "shims/world/layout.h"
 
 static char *read_entry(int pid, const char *name)
@@ -57,15 +57,16 @@ static guint32 event_of_file(const struct warmth *warmth, const char *path)
 }
 
 /* Copies run one after another, so a file that is only read needs no more than its offset back. */
-static gboolean can_share(struct warmth *warmth, const char *descriptor)
+static gboolean can_share(struct warmth *warmth, const char *descriptor, const char *target)
 {
+    g_autofree char *own = g_strdup_printf("/proc/%d/", warmth->command);
     g_autofree char *link = g_strdup_printf("/proc/%d/fd/%s", warmth->command, descriptor);
     g_autofree char *entry = g_strconcat("fdinfo/", descriptor, NULL);
     g_autofree char *info = read_entry(warmth->command, entry);
     gint64 flags = number_after(info, "flags:", 8);
     struct stat status;
 
-    if (stat(link, &status) != 0 || strstr(info, "lock:"))
+    if (stat(link, &status) != 0 || strstr(info, "lock:") || g_str_has_prefix(target, own))
         return FALSE;
     if (S_ISCHR(status.st_mode))
         return TRUE;
@@ -90,13 +91,13 @@ static char *inspect_descriptors(struct warmth *warmth, guint32 *event)
     if (!own || !inherited)
         return g_strdup("cannot be looked at in /proc");
     for (g_hash_table_iter_init(&all, own); g_hash_table_iter_next(&all, &descriptor, &target);) {
-        if (g_hash_table_find(inherited, leads_to, target) || can_share(warmth, descriptor))
+        if (g_hash_table_find(inherited, leads_to, target) || can_share(warmth, descriptor, target))
             continue;
         if (*(const char *)target != '/')
             return g_strdup("keeps a pipe, a socket or the like open");
         g_autofree char *name = g_filename_display_basename(target);
         *event = event_of_file(warmth, target) ?: *event;
-        return g_strdup_printf("keeps %s open to write or lock it", name);
+        return g_strdup_printf("keeps %s open, which copies cannot share", name);
     }
     return NULL;
 }
@@ -111,45 +112,6 @@ static gboolean shares_memory(int pid)
             !g_str_has_suffix(*line, LAYOUT_WARMTH))
             return TRUE;
     return FALSE;
-}
-
-/* An int is its count of references, its type, its size and its digits. In a freed one, a pointer
- * has replaced the count. */
-static gboolean holds_int(const guint64 *words, size_t count, guint64 type, guint32 value)
-{
-    for (size_t i = 1; i + 2 < count; i++)
-        if (words[i] == type && (guint32)words[i + 2] == value && words[i - 1] <= G_MAXUINT32)
-            return TRUE;
-    return FALSE;
-}
-
-/* Many packages ask for the id as they are imported, and few keep it. TRUE if in doubt. */
-static gboolean python_keeps_pid(const struct warmth *warmth)
-{
-    enum { WORDS = 1 << 17, OVERLAP = 4 * sizeof(guint64), LARGEST_HEAP = 1 << 30 };
-    g_autofree char *path = g_strdup_printf("/proc/%d/mem", warmth->command);
-    g_autofree char *maps = read_entry(warmth->command, "maps");
-    g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
-    g_autofree guint64 *words = g_new(guint64, WORDS);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    gboolean keeps = fd < 0;
-
-    for (char **line = lines; *line && !keeps; line++) {
-        if (!g_pattern_match_simple("*-* rw-p * 00:00 0*", *line))
-            continue;
-        gint64 at = number_after(*line, "", 16), end = number_after(*line, "-", 16);
-
-        for (keeps = end - at > LARGEST_HEAP; at + OVERLAP < end && !keeps;) {
-            ssize_t size = pread(fd, words, MIN(WORDS * sizeof *words, (size_t)(end - at)), at);
-
-            keeps = size <= OVERLAP ||
-                    holds_int(words, size / sizeof *words, warmth->python_int, warmth->command);
-            at += size - OVERLAP;
-        }
-    }
-    if (fd >= 0)
-        close(fd);
-    return keeps;
 }
 
 static gboolean names_variable(int pid, const char *entry)
@@ -181,6 +143,8 @@ static char *describe(enum warmth_reason reason, const char *file)
                                name);
     case WARMTH_SANITIZER:
         return g_strdup("has a sanitizer");
+    case WARMTH_KERNEL:
+        return g_strdup("runs on a kernel that cannot copy it");
     case WARMTH_TIMER:
         return g_strdup("sets a timer");
     default:
@@ -228,6 +192,9 @@ char *inspect_paused(struct warmth *warmth, guint32 *event)
     }
     if (shares_memory(warmth->command))
         return g_strdup("maps shared memory");
-    warmth->lends_pid = warmth->python_pid && python_keeps_pid(warmth);
+    if (number_after(status, "\nSigPnd:", 16) || number_after(status, "\nShdPnd:", 16))
+        return g_strdup("holds a signal back");
+    if (!heap_find_id(warmth))
+        return g_strdup("has memory that cannot be searched for its locks");
     return inspect_descriptors(warmth, event);
 }

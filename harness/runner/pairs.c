@@ -243,8 +243,9 @@ GStrv pairs_gaps(const struct pairs *pairs)
 
     if (pairs->firsts_left_out)
         g_ptr_array_add(
-            gaps, g_strdup_printf("left out the pairs of %" G_GUINT64_FORMAT " first faults, which "
-                                  "lead to the same calls as another error of the same call; "
+            gaps, g_strdup_printf("left out the pairs of each first fault (%" G_GUINT64_FORMAT
+                                  " in all) that "
+                                  "leads to the same calls as another error of the same call; "
                                   "--per-site all runs them",
                                   pairs->firsts_left_out));
     if (pairs->calls_left_out)

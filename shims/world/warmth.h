@@ -21,6 +21,7 @@ enum {
     WARMTH_LOOKS = 1 << 15,
     WARMTH_CHANGES = 64,
     WARMTH_OFFSETS = 64,
+    WARMTH_OWNERS = 16,
     WARMTH_VARIABLES = 2,
     WARMTH_NAME = 64,
     WARMTH_TEXT = 2048,
@@ -44,6 +45,7 @@ enum warmth_reason {
     WARMTH_VARIABLE,
     WARMTH_SANITIZER,
     WARMTH_TIMER,
+    WARMTH_KERNEL,
 };
 
 /* Files are known by the hash of their last name, which no link or working folder changes. */
@@ -78,7 +80,10 @@ struct warmth {
         char name[WARMTH_NAME];
     } doubt;
 
-    /* What each copy puts right: the offsets that it shares, and the variables of its case. */
+    /* What each copy puts right: its id in the locks that it holds, the offsets that it shares, and
+     * the variables of its case. */
+    uint32_t owner_count;
+    uint64_t owners[WARMTH_OWNERS];
     uint32_t offset_count;
     struct warmth_offset {
         int32_t descriptor;

@@ -5,20 +5,22 @@ import sys
 from scenario_support import reported
 
 SCRIPT = """\
-import ctypes
+import gc
+import os
 import torch
 
 class Cache:
-    def __del__(self, crash=ctypes.string_at):
-        crash(0)
+    def __del__(self, crash=os.abort):
+        crash()
 
 print(file=open("starts", "a"), flush=True)
 try:
     kept = torch.empty(1, device="cuda")
 except torch.OutOfMemoryError:
-    torch.nn.Module.cache = Cache()
+    torch.cuda.cache = Cache()
 except RuntimeError:
     pass
+print(gc.get_freeze_count(), file=open("frozen", "a"), flush=True)
 """
 
 
@@ -31,3 +33,4 @@ def test_a_crash_in_a_finalizer_that_torch_holds_is_found(tmp_path):
     ]
     # Two clean runs, the shared start, and the runs that confirm a pass and the crash.
     assert len((tmp_path / "starts").read_text()) == 5 < len(ran.cases)
+    assert max(map(int, (tmp_path / "frozen").read_text().split())) > 100_000

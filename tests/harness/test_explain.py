@@ -215,6 +215,11 @@ def test_the_default_is_the_nearest_gpu_that_passes():
     assert "no other GPU of the catalog passes" in done.stdout
 
 
+def test_the_default_is_not_a_gpu_that_passes_only_since_its_driver_is_too_old():
+    script = f"{PICKY} narrow-and-small 2>&1 | grep 'narrow-and-small$'; test $? = 1"
+    assert "driver" not in lines(explain("--gpu t4", "sh", "-c", script), "cause")[0]
+
+
 def test_expect_exit_says_what_passes():
     done = explain(f"{THOR} --expect-exit 1", PICKY, "new")
     assert done.stdout.startswith("thor: passed")

@@ -77,7 +77,9 @@ def test_what_a_single_fault_shows_is_not_reported_again(tmp_path, arguments):
 
 def test_errors_that_lead_to_the_same_calls_are_left_out_aloud_unless_all_are_wanted(tmp_path):
     few = sweep(tmp_path, ALLOCATIONS, FALLBACK, "one-error")
-    assert re.search(r"left out the pairs of \d+ first faults.*--per-site all", few.stderr)
+    assert re.search(
+        r"left out the pairs of each first fault \(\d+ in all\).*--per-site all", few.stderr
+    )
     every = sweep(tmp_path, ALLOCATIONS, "--per-site=all", FALLBACK, "one-error")
     assert (few.status, every.status) == (0, 1) and "left out" not in every.stderr
 

@@ -193,6 +193,38 @@ UNLIKE_A_COPY = {
         shared[0] += 1
         is_fresh = shared[0] == 1
         """,
+    "signal to the main thread": """
+        import signal, threading
+        is_fresh = []
+        signal.signal(signal.SIGUSR1, lambda *_: is_fresh.append(1))
+        select()
+        libc, main = ctypes.CDLL(None), ctypes.c_ulong(threading.get_ident())
+        thread = threading.Thread(target=libc.pthread_kill, args=[main, signal.SIGUSR1])
+        thread.start()
+        thread.join()
+        """,
+    "signal that it blocks": """
+        import signal
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+        signal.raise_signal(signal.SIGUSR1)
+        select()
+        is_fresh = signal.sigpending()
+        """,
+    "locks": """
+        libc, recursive = ctypes.CDLL(None), ctypes.byref(ctypes.c_int(1))
+        mutex, lock = (ctypes.c_long * 8)(), (ctypes.c_long * 8)()
+        libc.pthread_mutex_init(mutex, recursive)
+        libc.pthread_mutex_lock(mutex)
+        libc.pthread_rwlock_wrlock(lock)
+        select()
+        errors = libc.pthread_mutex_unlock(mutex), libc.pthread_rwlock_unlock(lock)
+        is_fresh = errors == (0, 0) and libc.pthread_rwlock_trywrlock(lock) == 0
+        """,
+    "file of its own in /proc": """
+        status = open("/proc/self/stat")
+        select()
+        is_fresh = status.read().split()[0] == os.readlink("/proc/self")
+        """,
     "timer": "import signal; signal.alarm(50); select(); is_fresh = signal.alarm(0)",
 }
 
@@ -283,3 +315,25 @@ def test_a_native_program_is_shared_unless_it_has_a_sanitizer(tmp_path, sanitize
     ran = reported(tmp_path, *SWEEP, "--jobs", "1", "--", "./app")
     starts = len((tmp_path / "starts").read_text())
     assert (starts > len(ran.cases), len(ran.failures)) == ((True, 2) if sanitizer else (False, 0))
+
+
+CONSTRUCTOR = (
+    "int cudaSetDevice(int); __attribute__((constructor)) void f(void) { cudaSetDevice(0); }"
+)
+
+
+def test_a_copy_that_is_made_as_a_library_loads_can_load_another(tmp_path):
+    run(
+        "gcc",
+        "-shared",
+        "-fPIC",
+        "-o",
+        tmp_path / "ask.so",
+        "-xc",
+        "-",
+        input=CONSTRUCTOR,
+        status=0,
+    )
+    text = "ctypes.CDLL(cuda._name, os.RTLD_GLOBAL); ctypes.CDLL('./ask.so'); import _json, zlib"
+    ran, starts = both(tmp_path, text)
+    assert not ran.failures and starts == 4

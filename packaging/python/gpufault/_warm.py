@@ -111,6 +111,10 @@ class Warmer:
 
     def serve(self) -> None:
         self.watch.note_sources()
+        if "torch" in sys.modules:
+            import ctypes
+
+            ctypes.PyDLL(None).gpufault_shorten_exit()
         self.child.record("start", sizes=self.child.sizes())
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         self.tell("ready")

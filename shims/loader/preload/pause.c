@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -23,6 +24,11 @@
 /* These are of this program, and not of one that the process was before an exec. */
 static const char *openblas;
 static bool has_own_threads;
+
+/* What libc has told the kernel about the main thread, which a copy must tell it again. */
+static int32_t *thread_id;
+static void *robust_list;
+static size_t robust_size;
 
 static struct warmth *join(void)
 {
@@ -109,6 +115,9 @@ static bool has_timer(void)
 static void become_case(struct warmth *warmth)
 {
     BARE(setpgid, 0, 0);
+    BARE(set_robust_list, robust_list, robust_size);
+    for (unsigned i = 0; i < warmth->owner_count; i++)
+        *(int32_t *)warmth->owners[i] = *thread_id;
     for (unsigned i = 0; i < warmth->offset_count; i++)
         BARE(lseek, warmth->offsets[i].descriptor, warmth->offsets[i].position, SEEK_SET);
     for (char **entry = environ; entry && *entry; entry++)
@@ -119,9 +128,8 @@ static void become_case(struct warmth *warmth)
 
 /* Returns in each copy, or in the command itself if the harness wants none.
  *
- * Not fork(): its handlers would tell PyTorch that CUDA is lost. Nor _Fork(), which gives the
- * thread a new id in libc, so that it would no longer own the locks that it holds, such as the
- * loader's. */
+ * Not fork(): its handlers would tell PyTorch that CUDA is lost. This is what _Fork() does, but
+ * that the copy is a child of the worker. */
 static void make_copies(struct warmth *warmth)
 {
     const uint64_t all = UINT64_MAX;
@@ -137,10 +145,12 @@ static void make_copies(struct warmth *warmth)
             continue;
         }
         if (!has_copied)
-            torch_shorten_exit();
+            gpufault_shorten_exit();
         has_copied = true;
         warmth->state = WARMTH_COPIED;
-        long copy = BARE(clone, CLONE_PARENT | SIGCHLD);
+        /* The last two arguments are in another order on aarch64, and one is not used. */
+        long copy = BARE(clone, CLONE_PARENT | CLONE_CHILD_SETTID | CLONE_CHILD_CLEARTID | SIGCHLD,
+                         NULL, NULL, thread_id, thread_id);
         if (!copy) {
             become_case(warmth);
             break;
@@ -166,6 +176,9 @@ static void pause_here(struct warmth *warmth)
         pause_doubt(warmth, WARMTH_SANITIZER, 0, NULL);
     else if (has_timer())
         pause_doubt(warmth, WARMTH_TIMER, 0, NULL);
+    else if (BARE(prctl, PR_GET_TID_ADDRESS, &thread_id) || !thread_id)
+        pause_doubt(warmth, WARMTH_KERNEL, 0, NULL);
+    BARE(get_robust_list, 0, &robust_list, &robust_size);
     ledger_settle(warmth);
     if (!warmth->doubt.reason) {
         park_openblas();

@@ -2,6 +2,7 @@
  * however the interpreter was started, and a program that never imports torch meets none of it. */
 #include "shims/loader/preload/torch.h"
 
+#include <link.h>
 #include <stdio.h>
 
 #include "shims/loader/preload/preload.h"
@@ -12,8 +13,6 @@ enum { FILE_INPUT = 257 }; /* Py_file_input */
 
 static const char script[] = "with open(__file__, 'rb') as file:\n"
                              "    exec(compile(file.read(), __file__, 'exec'))\n";
-
-static bool has_torch;
 
 static bool run_script(const char *name)
 {
@@ -39,20 +38,24 @@ void torch_notice(void *initialise)
     struct world *world = preload_joined();
     Dl_info module;
 
-    if (!world || !dladdr(initialise, &module) || !is_torch_module(module.dli_fname))
-        return;
-    has_torch = true;
-    if (world->machine.compute && !run_script("compute_loader"))
+    if (world && world->machine.compute && dladdr(initialise, &module) &&
+        is_torch_module(module.dli_fname) && !run_script("compute_loader"))
         world_note(world, WORLD_NOTE_ERROR,
                    "--compute could not run compute_loader.py in a process that imports torch; "
                    "its standard error says why");
 }
 
-void torch_shorten_exit(void)
+static int is_torch(struct dl_phdr_info *module, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    return is_torch_module(module->dlpi_name);
+}
+
+void gpufault_shorten_exit(void)
 {
     void *type, *value, *traceback;
 
-    if (!has_torch || !interpreter_owns_thread())
+    if (!dl_iterate_phdr(is_torch, NULL) || !interpreter_owns_thread())
         return;
     int state = python.PyGILState_Ensure();
     python.PyErr_Fetch(&type, &value, &traceback);

@@ -353,6 +353,23 @@ static void name_exception(struct trial *trial, const struct evidence *evidence)
                                    uncaught.summary, result->message + headline);
 }
 
+/* Nobody has said that a command which passes like this is as it should be. */
+static void warn_of_exception(struct trial *trial, const struct evidence *evidence)
+{
+    gboolean has_failed = evidence->reply->header.number != 0;
+    g_autofree char *text = output_step(&evidence->remote->err);
+    g_auto(Uncaught) uncaught = traceback_find(text, has_failed);
+
+    if (uncaught.cause && !has_failed)
+        trial_append(trial, &trial->result.warnings,
+                     trial_printf(trial, "%s ended a thread or a child", uncaught.cause));
+    else if (uncaught.cause && trial->swept && !evidence->step->on_fault)
+        trial_append(trial, &trial->result.warnings,
+                     trial_printf(trial,
+                                  "%s was not caught; with --expect-exit 0 that is a finding",
+                                  uncaught.cause));
+}
+
 /* A library that retries or ignores a failed call gives such a failure for each of those calls. */
 static void suggest_list(const struct hearing *own, const struct result *before)
 {
@@ -385,5 +402,7 @@ gboolean judge_step(struct trial *trial, const struct evidence *evidence, enum s
     }
     if (!met && step->kind == STEP_RUN && trial->result.outcome == OUTCOME_FAILED)
         name_exception(trial, evidence);
+    if (met && trial->is_command)
+        warn_of_exception(trial, evidence);
     return met && (step->kind != STEP_CALL || check_conduct(trial, evidence, allowed));
 }

@@ -85,6 +85,7 @@ const struct profile *catalog_gpu(const char *name, GError **error)
             g_ptr_array_add(known, (char *)aliases->items[i]->text);
         }
     }
+    g_ptr_array_add(known, "edge");
     g_ptr_array_add(known, NULL);
     if (error)
         suggest_unknown(error, "GPU", name, (const char *const *)known->pdata);

@@ -17,7 +17,7 @@ print(file=open("starts", "a"), flush=True)
 try:
     kept = torch.empty(1, device="cuda")
 except torch.OutOfMemoryError:
-    torch.cuda.cache = Cache()
+    torch.optim.cache = Cache()
 except RuntimeError:
     pass
 print(gc.get_freeze_count(), file=open("frozen", "a"), flush=True)

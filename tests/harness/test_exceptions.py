@@ -88,6 +88,20 @@ def test_a_sweep_names_the_exception_once(folder):
     assert "got exit status 1 after package.GpuError: error " in ran.stdout.splitlines()[1]
 
 
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        (["app.py", "pick"], "was not caught; with --expect-exit 0 that is a finding"),
+        (["-c", "import app; app.threading.Thread(target=app.pick).start()"], "ended a thread"),
+        (["app.py", "logs"], None),
+    ],
+)
+def test_a_sweep_that_passes_warns_of_an_exception_that_nothing_caught(folder, words, warning):
+    ran = reported(folder, "sweep", "--gpu", "t4", "--", sys.executable, *words)
+    assert ran.status == 0
+    assert ran.stderr.count(f"{PICK} {warning}") == ran.stderr.count("warning") == bool(warning)
+
+
 def test_scenarios_share_a_cause_whatever_their_kind_of_step(folder):
     text = f"""
         gpu: t4

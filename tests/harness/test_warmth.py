@@ -178,7 +178,8 @@ UNLIKE_A_COPY = {
         print(file=open("runs.txt", "a"), flush=True)
         is_fresh = os.path.getsize("runs.txt") == runs + 1
         """,
-    "offset": "own = open(__file__, 'rb', 0); own.read(7); select(); is_fresh = own.read(1) == b'c'",
+    "offset": "own = open(__file__, 'rb', 0); own.read(7); select(); is_fresh = own.tell() == 7\n"
+    "own.read()",
     "pipe": """
         out, into = os.pipe()
         os.write(into, b"ab")

@@ -117,6 +117,12 @@ static char *describe(const struct search *search, const struct run *run, GStrv 
     g_string_append_printf(out, "\n  at %s", site);
     if (strcmp(site, frames[count - 1]) != 0)
         g_string_append_printf(out, ", from %s", frames[count - 1]);
+    /* The bug may well be in the package that the user called. */
+    unsigned own = 0;
+    while (own < count && strcmp(frames[own], site) != 0)
+        own++;
+    if (own && own < count && strstr(frames[own - 1], ".py:"))
+        g_string_append_printf(out, "\n  through %s", frames[own - 1]);
     return g_string_free(out, FALSE);
 }
 

@@ -21,7 +21,7 @@ struct start {
     guint32 pause_at;
     gboolean is_hopeless;
     unsigned copies, lapses; /* and those among them that found out their process id */
-    const char *doubt; /* the latest, interned; or NULL */
+    const char *doubt;       /* the latest, interned; or NULL */
 };
 
 enum run_kind { RUN_AFRESH, RUN_WATCHED, RUN_COPY };

@@ -1,4 +1,4 @@
-"""The README's first example, on the torch that has the bug: `make test-readme`."""
+"""The README's first example, on the DeepSpeed that has the bug: `make test-readme`."""
 
 from manual import check_examples
 from support import ROOT

@@ -35,14 +35,14 @@ char *pace_describe(const struct pace *pace, size_t failed)
 {
     GString *line = g_string_new(NULL);
     double left = time_left(pace);
-    guint64 minutes = left / 60 + 0.5;
+    guint64 minutes = ((guint64)left + 30) / 60;
 
     g_string_printf(line, "%zu/%zu cases, %zu failed", pace->ended, pace->total, failed);
     if (left <= 0)
         return g_string_free(line, FALSE);
     g_string_append(line, pace->may_grow ? ", at least " : ", about ");
     if (left < 90)
-        g_string_append_printf(line, "%u s left", MAX((unsigned)(left + 0.5), 1));
+        g_string_append_printf(line, "%u s left", MAX(((unsigned)(2 * left) + 1) / 2, 1));
     else if (minutes < 60)
         g_string_append_printf(line, "%u min left", (unsigned)minutes);
     else

@@ -11,7 +11,7 @@ int overruns(void)
 {
     volatile char *block = malloc(4);
 
-    return block[8];
+    return block[8]; /* NOLINT(clang-analyzer-core.uninitialized.UndefReturn) */
 }
 
 void misleads_python(void)

@@ -1,4 +1,4 @@
-"""nvitop's snapshot of each GPU, and of those that CUDA would see."""
+"""nvitop's snapshot of each GPU and MIG instance."""
 
 from nvitop import Device, NVMLError
 
@@ -7,5 +7,6 @@ try:
 except NVMLError as error:
     print("0 GPUs:", error)
 else:
-    snapshots = [device.as_snapshot() for device in devices + Device.cuda.all()]
-    print(len(devices), "GPUs:", len(snapshots) - len(devices), "for CUDA")
+    instances = [instance for device in devices for instance in device.mig_devices()]
+    snapshots = [device.as_snapshot() for device in devices + instances]
+    print(len(devices), "GPUs:", len(snapshots), "snapshots")

@@ -2,6 +2,9 @@
 # `vendors` are those whose GPUs it should find: NVIDIA by default. It is swept on each, or `swept`.
 accelerate:
   env: torch
+amdsmi:
+  env: tools
+  vendors: [amd]
 bentoml:
   env: tools
 bitsandbytes:
@@ -17,6 +20,8 @@ comet-ml:
 ctranslate2:
   env: tools
 cuda-core:
+  env: cuda
+cuda-pathfinder:
   env: cuda
 cupy:
   wheel: cupy-cuda13x

@@ -12,7 +12,7 @@ import yaml
 
 PACKAGES = yaml.safe_load(Path(__file__).with_name("packages.yaml").read_text())
 KNOWN = yaml.safe_load(Path(__file__).with_name("verdicts.yaml").read_text())
-VERDICTS = ("bug", "reported", "intended", "unproven")
+VERDICTS = ("bug", "reported", "intended", "unproven", "limit")
 # Each probe's last line starts so.
 ANSWER = re.compile(r"^(\d+) GPUs.*\n\Z", re.M)
 EXCEPTION = re.compile(r"^Traceback .*\n(?: .*\n)+(.*)", re.M)

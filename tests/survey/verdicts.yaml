@@ -81,6 +81,14 @@ ramalama:
     what: finds no GPU
     bug: ramalama-mig
 
+torch:
+  - where: \[(gtx-1080-ti|p100|v100|orin-nano)-none|^drivers.*=5[37]
+    what: finds no GPU
+    intended: its wheel is for CUDA 13, and that driver is older
+  - where: ^one-lost
+    what: "CUDA error: unknown error"
+    intended: it raises CUDA's error for the GPU that was asked about
+
 torchruntime:
   - where: wsl2
     what: finds no GPU
@@ -91,3 +99,11 @@ torchruntime:
   - where: \[(mi\d|orin|edge-(next|two|unknown))
     what: finds no GPU
     intended: its tables lack that GPU
+
+warp-lang:
+  - where: \[(gtx-1080-ti|p100|v100|orin-nano)-none|^drivers.*=5[37]
+    what: finds no GPU
+    intended: its wheel is for CUDA 13, and that driver is older
+  - where: edge-64-gpus|edge-mixed-pair|count=2|t4\+h100
+    what: real-runtime
+    limit: with several GPUs it calls a static, stripped CUDA runtime

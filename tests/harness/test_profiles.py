@@ -137,7 +137,7 @@ def test_the_schema_has_exactly_the_properties_that_the_parser_takes(tmp_path):
         (ROOT / "tests/fuzz/seeds/profile/mixed.yaml").read_text().split("---")[0]
     )
     profile |= {"vendor": "nvidia", "aliases": ["x"], "mig": None}
-    profile |= {"partition": None, "memory_partition": None}
+    profile |= {"partition": None, "memory_partition": None, "soc": True, "jetson": False}
     profile["next_addresses"] = ["0000:3b:00.0"]
     assert set(profile) | {"gfx"} == set(SCHEMA["properties"])
     profile["properties"] = {name: 9 if n == 1 else [9] * n for name, n in lengths.items()}

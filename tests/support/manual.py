@@ -27,7 +27,7 @@ BLOCK = re.compile(
 )
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 # Which only a slow machine prints.
-TIME_LEFT = re.compile(r"^gpufault: \d+/\d+ cases, .* left\n", re.M)
+ASIDES = re.compile(r"^gpufault: (\d+/\d+ cases, .* left|note: cases s.*)\n", re.M)
 
 
 def blocks(page):
@@ -67,7 +67,7 @@ def matches(shown, printed):
         return "\n".join(line.rstrip() for line in text.strip().splitlines())
 
     pattern = ".*".join(re.escape(part.strip("\n")) for part in trimmed(shown).split("..."))
-    return re.fullmatch(pattern, trimmed(TIME_LEFT.sub("", printed)), re.S)
+    return re.fullmatch(pattern, trimmed(ASIDES.sub("", printed)), re.S)
 
 
 def check_block(block, folder):

@@ -71,17 +71,14 @@ static gboolean search_range(struct warmth *warmth, int memory, guint64 at, guin
     return TRUE;
 }
 
-gboolean heap_find_id(struct warmth *warmth)
+gboolean heap_find_id(struct warmth *warmth, GStrv maps)
 {
     const guint64 most = G_GUINT64_CONSTANT(16) << 30;
-    g_autofree char *path = g_strdup_printf("/proc/%d/maps", warmth->command);
-    g_autofree char *memory_path = g_strdup_printf("/proc/%d/mem", warmth->command);
-    g_autofree char *maps = NULL;
-    gboolean is_read = g_file_get_contents(path, &maps, NULL, NULL);
-    g_auto(GStrv) lines = g_strsplit(maps ?: "", "\n", -1);
-    int memory = open(memory_path, O_RDONLY | O_CLOEXEC);
+    g_autofree char *path = g_strdup_printf("/proc/%d/mem", warmth->command);
+    int memory = open(path, O_RDONLY | O_CLOEXEC);
+    gboolean is_read = *maps != NULL;
 
-    for (char **line = lines; is_read && *line; line++) {
+    for (char **line = maps; is_read && *line; line++) {
         char *rest;
         guint64 start = g_ascii_strtoull(*line, &rest, 16);
         guint64 end = *rest ? g_ascii_strtoull(rest + 1, &rest, 16) : start;

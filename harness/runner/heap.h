@@ -5,5 +5,6 @@
 
 #include "shims/world/warmth.h"
 
-/* Fills in `owners` and `lends_pid`. FALSE if the memory cannot be read, or has too many locks. */
-gboolean heap_find_id(struct warmth *warmth);
+/* Takes the lines of its `maps` in /proc, and fills in `owners` and `lends_pid`. FALSE if the
+ * memory cannot be read, or has too many locks. */
+gboolean heap_find_id(struct warmth *warmth, GStrv maps);

@@ -102,21 +102,18 @@ static char *inspect_descriptors(struct warmth *warmth, guint32 *event)
     return NULL;
 }
 
-static gboolean shares_memory(int pid)
+static gboolean shares_memory(GStrv maps)
 {
-    g_autofree char *maps = read_entry(pid, "maps");
-    g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
-
-    for (char **line = lines; *line; line++)
+    for (char **line = maps; *line; line++)
         if (g_pattern_match_simple("*-* ?w?s *", *line) && !g_str_has_suffix(*line, LAYOUT_WORLD) &&
             !g_str_has_suffix(*line, LAYOUT_WARMTH))
             return TRUE;
     return FALSE;
 }
 
-static gboolean names_variable(int pid, const char *entry)
+static gboolean program_names_variable(int pid)
 {
-    g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, entry);
+    g_autofree char *path = g_strdup_printf("/proc/%d/exe", pid);
     g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
 
     return file && g_mapped_file_get_length(file) &&
@@ -186,15 +183,17 @@ char *inspect_paused(struct warmth *warmth, guint32 *event)
         return describe(WARMTH_CHILD, "");
     if (*timers)
         return describe(WARMTH_TIMER, "");
-    if (names_variable(warmth->command, "exe")) {
+    if (program_names_variable(warmth->command)) {
         *event = 0;
         return describe(WARMTH_VARIABLE, "");
     }
-    if (shares_memory(warmth->command))
+    g_autofree char *listing = read_entry(warmth->command, "maps");
+    g_auto(GStrv) maps = g_strsplit(listing, "\n", -1);
+    if (shares_memory(maps))
         return g_strdup("maps shared memory");
     if (number_after(status, "\nSigPnd:", 16) || number_after(status, "\nShdPnd:", 16))
         return g_strdup("holds a signal back");
-    if (!heap_find_id(warmth))
+    if (!heap_find_id(warmth, maps))
         return g_strdup("has memory that cannot be searched for its locks");
     return inspect_descriptors(warmth, event);
 }

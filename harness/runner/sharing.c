@@ -20,7 +20,6 @@ enum {
 };
 
 struct sharing {
-    struct mask *mask;
     GHashTable *seen_afresh; /* summaries, and the commands of which a copy's pass was among them */
     GHashTable *time_lost;   /* by doubt; negative once it has been told */
 };
@@ -36,7 +35,6 @@ struct sharing *sharing_new(void)
 
 void sharing_free(struct sharing *sharing)
 {
-    g_clear_pointer(&sharing->mask, mask_free);
     g_hash_table_unref(sharing->seen_afresh);
     g_hash_table_unref(sharing->time_lost);
     g_free(sharing);
@@ -125,7 +123,7 @@ unsigned sharing_begin(struct job *job)
     struct world *world = session_world(job->session);
     /* A sweep is planned from fresh runs, and they fill the program's caches. */
     gboolean may_share = job->group->is_command && !job->group->is_cold && !trial->starts_afresh &&
-                         !trial->traces_calls && !(trial->records_calls && !trial->swept);
+                         !trial->traces_calls && !trial->records_calls;
 
     paused->began_at = g_get_monotonic_time();
     paused->attempt = job->group->start.attempts;
@@ -175,7 +173,6 @@ unsigned sharing_paused(struct job *job)
 /* Of a failure, its kind. Of a pass, all that a fresh run of that case should repeat. */
 static char *summarise(struct job *job, const char *command)
 {
-    struct sharing *sharing = job->sharing;
     const struct trial *trial = &job->trial;
     const struct result *result = &trial->result;
     gboolean has_passed = result->outcome == OUTCOME_PASSED;
@@ -183,9 +180,8 @@ static char *summarise(struct job *job, const char *command)
         "%s\n%d %s %" G_GUINT64_FORMAT "\n%s", command, result->outcome, trial->ending ?: "",
         has_passed ? (guint64)session_world(job->session)->call_count : 0,
         (has_passed ? result->out : result->cause ?: result->message) ?: "");
+    g_autofree char *masked = mask_usual(text);
 
-    sharing->mask = sharing->mask ?: mask_new(NULL, NULL);
-    g_autofree char *masked = mask_apply(sharing->mask, text);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, masked, -1);
 }
 
